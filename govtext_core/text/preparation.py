@@ -1,0 +1,55 @@
+"""What happens to a message before a model sees it. It is saved with the model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import pandas as pd
+from pydantic import BaseModel
+
+from govtext_core.text.language import Language, common_words
+from govtext_core.text.masking import mask
+from govtext_core.text.normalising import normalise
+from govtext_core.text.segmenting import Segmenter
+
+
+class Preparation(BaseModel, frozen=True):
+    language: Language
+    dictionary: tuple[str, ...] = ()  # never split: the class names and the user's own words
+    stop_words: tuple[str, ...] = ()  # the user's own
+    stripped: tuple[str, ...] = ()  # stock phrases, and text that gives the label away
+
+    def texts(self, texts: Sequence[str]) -> list[str]:
+        """Normalised, with personal details and stripped phrases blanked. Lengths stay the same."""
+        prepared = [mask(text, " ") for text in normalise(texts)]
+        for phrase in sorted(normalise(self.stripped), key=len, reverse=True):
+            prepared = [text.replace(phrase, " " * len(phrase)) for text in prepared]
+        return prepared
+
+    def messages(self, messages: pd.DataFrame) -> pd.DataFrame:
+        """The table that a model takes: `title` and `body` prepared, `original` as it was written."""
+        titles, bodies = messages["title"].tolist(), messages["body"].tolist()
+        columns = {"title": self.texts(titles), "body": self.texts(bodies), "original": joined(messages)}
+        return messages.assign(
+            **{name: pd.Series(texts, messages.index, dtype=object) for name, texts in columns.items()}
+        )
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        return Segmenter(self.language, normalise(self.dictionary))
+
+    @cached_property
+    def _dull_words(self) -> frozenset[str]:
+        return common_words(self.language) | set(normalise(self.stop_words))
+
+    def is_term(self, word: str) -> bool:
+        """Whether a prepared word could name a topic: no stop word, number or lone character."""
+        return len(word) > 1 and word not in self._dull_words and word[-1].isalpha()
+
+    def terms(self, text: str) -> list[str]:
+        return list(filter(self.is_term, self.segmenter.words(text)))
+
+
+def joined(messages: pd.DataFrame) -> list[str]:
+    """Each message as one text: title, a space, body. Explanations give spans of this text."""
+    pairs = zip(messages["title"].tolist(), messages["body"].tolist(), strict=True)
+    return [f"{title} {body}" if title else body for title, body in pairs]
