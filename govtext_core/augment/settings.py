@@ -1,0 +1,30 @@
+"""What the analyst chooses. It is stored as JSON with a job."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+Method = Literal["tda", "eda", "aeda"]
+Share = Annotated[float, Field(ge=0, le=1)]
+WordLists = dict[str, tuple[str, ...]]
+
+MOST_COPIES_TO_LEVEL = 100  # of one message, so that a class of one does not become thousands of it
+
+
+class Augmentation(BaseModel, frozen=True):
+    method: Method = "tda"
+    copies: int | None = Field(None, ge=0)  # of every message; None adds copies until the classes are level
+
+    # TDA's rates. EDA and AEDA are baselines, and keep their published ones.
+    insertion_rate: Share = 0.15  # TI, of a message's topic terms that have a synonym
+    replacement_rate: Share = 0.4  # TR, of the same
+    swap_rate: Share = 0.02  # RS, of its words
+    punctuation_rate: Share = 0.04  # IP, of the gaps between its words
+
+    topics: int = Field(4, ge=1, le=50)  # for each class; a small class gets fewer
+    relevance: Share = 0.4  # 1 ranks terms by how common they are in a topic, 0 by how peculiar to it
+
+    struck_terms: WordLists = {}  # by class
+    added_terms: WordLists = {}  # by class
+    own_synonyms: WordLists = {}  # by the word that they may replace
+    struck_synonyms: WordLists = {}  # likewise
