@@ -1,0 +1,116 @@
+"""CSV and its relatives: which separator, how quotes are used, and the guard against formulas."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import PurePath
+
+import pandas as pd
+
+from govtext_core.corpus import limits
+from govtext_core.corpus.formats.grids import Grid, cell_too_long, gather
+from govtext_core.corpus.vocabulary import meaning_of
+from govtext_core.i18n import UserError
+
+_SEPARATORS = ",\t;|"
+_ONE_COLUMN = "\ud800"  # a separator that no decoded text holds
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_FORMULA = "(?:[\t\r]|[ \t\r\n\u3000]*[-=+@＝＋－＠])"
+_SIGNED_NUMBER = r"[-+][0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+
+
+def guard(text: pd.Series) -> pd.Series:
+    """Put ' before what a spreadsheet would run, and before what would look guarded already."""
+    risky = text.str.match(f"'*{_FORMULA}") & ~text.str.fullmatch(_SIGNED_NUMBER)
+    return text.mask(risky, "'" + text) if risky.any() else text
+
+
+def _unguard(text: pd.Series) -> pd.Series:
+    guarded = text.str.match(f"'+{_FORMULA}")
+    return text.mask(guarded, text[guarded].str.slice(1)) if guarded.any() else text
+
+
+def read_delimited(file: str, text: str) -> list[Grid]:
+    csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
+    if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
+        separator, text = declared[1].replace('"', ","), text[declared.end() :]
+    else:
+        separator = _separator(text, PurePath(file).suffix.lower())
+    first = next((row for row in _sample(text, separator) if len(row) > 1), [])
+    spaced = bool(first) and all(cell.startswith(" ") for cell in first[1:])
+    try:
+        cells = gather(file, _rows(file, text, separator, spaced, quoted=True), "str")
+    except _StrayQuote as stray:
+        # Some exports never quote, so a quotation mark there is just a character. Their rows are all alike.
+        cells = gather(file, _rows(file, text, separator, spaced, quoted=False), "str")
+        widths = cells.notna().sum(axis="columns")
+        enclosed = any(cells[column].str.fullmatch(r'".*"".*"').any() for column in cells)
+        if enclosed or (widths.loc[widths.idxmax() :] != widths.max()).any():
+            raise UserError(
+                "Row {row} of “{file}” has a quotation mark that is out of place or never closed.",
+                file=file,
+                row=stray.args[0],
+            ) from None
+    return [Grid(pd.DataFrame({column: _unguard(cells[column]) for column in cells}), delimited=True)]
+
+
+class _StrayQuote(Exception):
+    """Holds the number of the row."""
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(re.Match.group, _LINE.finditer(text))
+
+
+def _rows(file: str, text: str, separator: str, spaced: bool, *, quoted: bool) -> Iterator[list[str]]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        _lines(text), delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True
+    )
+    number = 1
+    try:
+        for row in reader:
+            yield row
+            number += 1
+    except csv.Error as error:
+        if "field limit" in str(error) and not quoted:
+            raise cell_too_long(file, number) from error
+        raise _StrayQuote(number) from error
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # the full reading reports it
+        rows.extend(islice(filter(any, csv.reader(_lines(text), delimiter=separator)), 200))
+    return rows
+
+
+def _separator(text: str, suffix: str) -> str:
+    """The one that yields column names, or else rows of equal width. The file's ending breaks a tie."""
+    separators = "\t" + _SEPARATORS if suffix in (".tsv", ".txt", ".xls") else _SEPARATORS
+    fits = {separator: _fit(_sample(text, separator)) for separator in separators}
+    best = max(fits, key=fits.__getitem__)
+    named, regular = fits[best]
+    if named:
+        return best
+    heading = meaning_of(next(_lines(text.lstrip()[:200]), "").strip())
+    # The commas of a list of sentences are not separators.
+    if (heading.familiar and heading.kind == "body") or regular < (0.9 if suffix == ".txt" else 0.5):
+        return _ONE_COLUMN
+    return best
+
+
+def _fit(rows: list[list[str]]) -> tuple[bool, float]:
+    """Whether a row near the top is made of column names, and the share of rows with the usual width."""
+    widths = [len(row) for row in rows]
+    names = (sum(meaning_of(cell.strip()).familiar for cell in row) for row in rows[:30])
+    named = any(width > 1 and count >= 2 for width, count in zip(widths, names, strict=False))
+    if not any(width > 1 for width in widths):
+        return False, 0
+    [(usual, count)] = Counter(width for width in widths if width > 1).most_common(1)
+    notes = min(widths.index(usual), count - 1)  # a title above the table is no irregularity
+    named |= any(meaning_of(cell.strip()).familiar for cell in rows[0]) and widths[0] > 1
+    return named, count / (len(rows) - notes)

@@ -1,0 +1,94 @@
+"""Excel and WPS workbooks: xlsx and xls."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+    load_workbook,
+)
+
+from govtext_core.corpus import limits
+from govtext_core.corpus.formats.grids import Grid, check_size, fill_merged, gather, too_many_cells
+from govtext_core.i18n import UserError
+
+ZIP = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_workbook(file: str, content: bytes) -> list[Grid]:
+    """The sheets that a user sees on opening the file."""
+    try:
+        if content.startswith(ZIP):
+            _check_unpacked_size(file, content)
+        with load_workbook(io.BytesIO(content)) as workbook:
+            return [
+                _grid(file, workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
+                for sheet in workbook.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        if isinstance(error, PasswordError) or _ENCRYPTED in content:
+            raise UserError("“{file}” has a password; save a copy without one.", file=file) from error
+        if "Cell limit exceeded" in str(error):
+            raise too_many_cells(file) from error
+        raise UserError(
+            "“{file}” is damaged, cut off or not a workbook; export or save it again.", file=file
+        ) from error
+
+
+def _check_unpacked_size(file: str, content: bytes) -> None:
+    allowed = max(limits.HARMLESS_UNPACKED_BYTES, limits.MAX_UNPACKING_RATIO * len(content))
+    allowed = min(allowed, limits.MAX_UNPACKED_BYTES)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > allowed:
+            raise UserError(
+                "“{file}” unpacks to more than {limit:,} MB, too much for a workbook of its size; save it as CSV.",
+                file=file,
+                limit=allowed // limits.MEGABYTE,
+            )
+        # A part that is larger than it claims fails its checksum, as does one that was damaged on the way.
+        if archive.testzip() is not None:
+            raise zipfile.BadZipFile
+
+
+def _grid(file: str, sheet: CalamineSheet) -> Grid:
+    check_size(file, sheet.height - 1, sheet.width)
+    cells = gather(file, _rows(sheet), "object")
+    left = sheet.start[1] if sheet.start else 0
+    merges = ((top + 1, bottom + 1, column - left) for (top, column), (bottom, _) in sheet.merged_cell_ranges)
+    return Grid(fill_merged(cells, merges), sheet.name)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """Rows from the sheet's first, and columns from the first that holds anything."""
+    if sheet.start is None:
+        return
+    yield from [[]] * sheet.start[0]
+    for row in sheet.to_python(preserve_errors=True):
+        yield [cell if type(cell) is str else _plain(cell) for cell in row]
+
+
+def _plain(cell: object) -> object:
+    if type(cell) is float:  # a workbook has one kind of number, exact to 15 digits
+        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
+    if type(cell) is date:
+        return datetime(cell.year, cell.month, cell.day)
+    return cell.value if isinstance(cell, CellError) else cell

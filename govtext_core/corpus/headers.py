@@ -1,0 +1,216 @@
+"""From a grid to a table: where the header is, if anywhere, and which rows are not data."""
+
+import re
+from collections.abc import Iterable
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+from govtext_core.corpus.cells import PADDING, cell_text
+from govtext_core.corpus.formats.grids import Grid, is_blank
+from govtext_core.corpus.profiles import NUMBER
+from govtext_core.corpus.vocabulary import meaning_of
+from govtext_core.i18n import UserError
+
+_HEADER_WITHIN = 30
+_EVIDENCE_ROWS = 200
+_FIGURE = re.compile(rf"{NUMBER}|\d{{1,4}}[-/.年]\d\d?[-/.月]\d.*|[A-Za-z]{{0,5}}[-\d]{{5,}}")
+_SENTENCE = re.compile(r"[，。！？!?]|, |\. |.{60}", re.DOTALL)
+_TOTAL = re.compile(r"(?i)(?:[合总總小共]\s*[计計]|(?:grand |sub)?total(?:es|s)?)\W*")
+_FOOTNOTE = re.compile(
+    r"(?i)(?:备?注|備?註|说明|說明|[制填製]表\w{0,2}|导出\w{0,2}|数据来源|notes?|source|notas?|fuente)\s*[:：]"
+    r"|共\s*\d+\s*[条條件]|```$"
+)
+
+Row = list[str]
+
+
+def table_of(file: str, grid: Grid) -> pd.DataFrame:
+    """The grid's data under unique names. A column without a name gets its number."""
+    if grid.cells.empty:
+        return pd.DataFrame()
+    rows = _shown(grid.cells.head(_EVIDENCE_ROWS))
+    names, start = _header(rows)
+    data = grid.cells.iloc[start:]
+    data = data.iloc[: len(data) - _footer_rows(_shown(data.tail(10)))]
+    if grid.delimited and len(data):
+        widths = data.notna().sum(axis="columns")
+        width = int(grid.cells.iloc[start - 1].notna().sum() if any(names) else widths.mode().max())
+        if (
+            any(names)
+            and (widths == width + 1).all()
+            and _is_index(data[0])
+            and not is_blank(data[width]).all()
+        ):
+            names, width = ["", *names[:-1]], width + 1  # R writes no cell above its row names
+        _check_widths(file, data, widths, width)
+
+    data = _without_repeated_header(data.fillna(""), names)
+    used = [column for column in data if names[column] or not is_blank(data[column]).all()]
+    if any(names):
+        return data[used].set_axis(unique_names(names[column] for column in used), axis="columns")
+    # Users pick these columns by their place, so an empty one between others still counts.
+    data = data.loc[:, : max(used, default=-1)]
+    return data.set_axis(unique_names([""] * data.shape[1]), axis="columns")
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    wanted = [name.strip(PADDING) or str(number) for number, name in enumerate(names, 1)]
+    unique: list[str] = []
+    for name in wanted:
+        candidate, copy = name, 1
+        while candidate in unique or (copy > 1 and candidate in wanted):
+            copy += 1
+            candidate = f"{name} ({copy})"
+        unique.append(candidate)
+    return unique
+
+
+def _shown(cells: pd.DataFrame) -> list[Row]:
+    return [[cell_text(cell).strip(PADDING) for cell in row] for row in cells.fillna("").to_numpy().tolist()]
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _header(rows: list[Row]) -> tuple[Row, int]:
+    """The column names, all empty if there are none, and the position of the first row of data."""
+    usual = median(map(_filled, rows[len(rows) // 3 :]))
+    wide = [_filled(row) >= 0.6 * usual and (_filled(row) > 1 or usual < 2) for row in rows]
+    first_wide = wide.index(True)
+
+    # Export details can be as wide as a narrow table, so a header with familiar names is sought below them.
+    candidates = [at for at in range(min(len(rows), _HEADER_WITHIN)) if sum(wide[:at]) <= 8]
+    scores = {at: _naming(rows, at) for at in candidates}
+    at = max(scores, key=lambda at: (scores[at], wide[at]))
+    if scores[at] < 2 and not (
+        scores[at] == 1 and wide[at] and (at == first_wide or _heads_messages(rows[at]))
+    ):
+        at = first_wide
+        if _unlike_data(rows[at], rows[at + 1 :]) <= 0:
+            return [""] * len(rows[0]), first_wide if usual > 2 else 0
+
+    names, start = rows[at], at + 1
+    # A header of two rows has group names above and column names below.
+    if start < len(rows) and _continues_header(rows, start):
+        names, start = [lower or upper for upper, lower in zip(names, rows[start], strict=True)], start + 1
+    elif at > 0 and _filled(rows[at - 1]) > 1:
+        above = [cell if meaning_of(cell).familiar else "" for cell in rows[at - 1]]
+        names = [lower or upper for upper, lower in zip(above, names, strict=True)]
+    if start < len(rows) and all(re.fullmatch(r"[-—=]*", cell) for cell in rows[start]):
+        start += 1  # a rule drawn under the header
+    return names, start
+
+
+def _naming(rows: list[Row], at: int) -> int:
+    """How many more cells of a row are column names than are data."""
+    score = 0
+    for column, cell in enumerate(rows[at]):
+        if cell == str(column + 1) and rows[at][0] == "1" and rows[at][1:2] != ["1"] and at == 0:
+            score += rows[at][1:2] == ["2"]  # as we write a table that came without a header
+        elif meaning_of(cell).familiar and cell not in rows[at][:column]:
+            # "complaint" can be a class. It is one if it comes again, other than in a repeated header.
+            others = [row for row in rows if row[column] == cell and _differs(row, rows[at])]
+            score += len(others) <= (at > 0 and rows[at - 1] in others) + (
+                rows[at + 1 : at + 2] == others[-1:]
+            )
+        elif _FIGURE.fullmatch(cell) or _SENTENCE.search(cell):
+            score -= 1
+    return score
+
+
+def _differs(row: Row, other: Row) -> bool:
+    return row != other or len(row) == 1
+
+
+def _heads_messages(row: Row) -> bool:
+    return any(meaning_of(cell).familiar and "body" in meaning_of(cell).groups for cell in row)
+
+
+def _continues_header(rows: list[Row], at: int) -> bool:
+    own = [cell for cell, above in zip(rows[at], rows[at - 1], strict=True) if cell and cell != above]
+    familiar = sum(meaning_of(cell).familiar for cell in own)
+    return familiar >= max(2, 0.6 * len(own)) and _naming(rows, at) >= familiar
+
+
+def _unlike_data(row: Row, below: list[Row]) -> float:
+    """Votes, a column at a time, on whether a row of unfamiliar cells is a header."""
+    if len(row) > 1 and row == [str(number) for number in range(len(row))]:
+        return 1  # pandas numbers its columns from nought
+    votes = 0.0
+    for column, cell in enumerate(row):
+        values = [other[column] for other in below if other[column] and _differs(other, row)]
+        if not cell:
+            continue
+        if _FIGURE.fullmatch(cell) or cell in values:
+            votes -= 2
+        elif _SENTENCE.search(cell):
+            votes -= 1.5
+        elif meaning_of(cell).familiar and meaning_of(cell).kind != "body":
+            votes += 2
+        elif not values:
+            votes += 0.1
+        elif sum(bool(_FIGURE.fullmatch(value)) for value in values) > 0.9 * len(values):
+            votes += 2
+        elif len(set(values)) <= 0.7 * len(values) and median(map(len, values)) <= 30:
+            # Missing from a column of classes: the fewer of them that occur once, the more that says.
+            votes += 1 - sum(values.count(value) == 1 for value in values) / len(values) * 2
+        else:
+            shorter = sum(len(value) <= len(cell) for value in values) / len(values)
+            votes += 1 if shorter < 0.03 and len(cell) < 0.5 * median(map(len, values)) else -0.7
+    return votes
+
+
+def _footer_rows(rows: list[Row]) -> int:
+    """How many of these last rows are totals or notes."""
+    for count, row in enumerate(reversed(rows)):
+        first, *rest = [cell for cell in row if cell]
+        total = _TOTAL.fullmatch(first) and all(
+            re.fullmatch(rf"{NUMBER}\s*[条條件]?|[-—/]", cell) for cell in rest
+        )
+        note = all(_FOOTNOTE.match(cell) for cell in (first, *rest))
+        if len(row) < 2 or not (total or (note and (len(row) > 2 or first == "```"))):
+            return count
+    return len(rows)
+
+
+def _is_index(column: pd.Series) -> bool:
+    return column.is_unique and bool(column.str.fullmatch("[0-9]+").all())
+
+
+def _check_widths(file: str, data: pd.DataFrame, widths: pd.Series, width: int) -> None:
+    """Refuse rows whose cells have slipped: they would put part of a message in the label's column."""
+    slipped = np.zeros(len(data), dtype=bool)
+    for column in data.columns[width:]:
+        slipped |= ~is_blank(data[column])
+    if slipped.any():
+        raise UserError(
+            "Row {row} of “{file}” has more cells than the {columns} columns; "
+            "text that holds the separator needs quotation marks around it.",
+            file=file,
+            row=data.index[slipped.argmax()],
+            columns=width,
+        )
+    # Short rows are usual where the last cells are empty, but not neighbours that add up to one whole row.
+    short = widths < width
+    pieces = (widths[short] - 1).groupby((~short).cumsum()[short]).transform("sum")
+    if (broken := pieces.index[pieces == width - 1]).size:
+        raise UserError(
+            "Row {row} of “{file}” is broken across lines; text that holds a line break needs quotation "
+            "marks around it.",
+            file=file,
+            row=broken[0],
+        )
+
+
+def _without_repeated_header(data: pd.DataFrame, names: Row) -> pd.DataFrame:
+    """Files that were pasted together, or laid out for printing, repeat it."""
+    if _filled(names) < 2:
+        return data
+    repeats = data
+    for column, name in enumerate(names):
+        if name:
+            repeats = repeats[repeats[column].astype("str").str.strip(PADDING) == name]
+    return data.drop(repeats.index) if len(repeats) else data

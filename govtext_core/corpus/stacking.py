@@ -1,0 +1,108 @@
+"""Several sheets or files, made into one table without losing messages on the way."""
+
+import pandas as pd
+
+from govtext_core.corpus.cells import label_key
+from govtext_core.corpus.profiles import Profile, profiles_of
+from govtext_core.corpus.roles import guess_roles
+from govtext_core.corpus.vocabulary import meaning_of
+from govtext_core.i18n import UserError
+
+
+def join_sheets(file: str, sheets: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, list[str]]:
+    """The sheets that hold the workbook's main table, stacked, and the names of those left out."""
+    if len(sheets) == 1:
+        return next(iter(sheets.values())), []
+    bodies = {name: _body(table) for name, table in sheets.items()}
+
+    def weight(name: str) -> tuple[bool, float]:
+        body = bodies[name]
+        if body is None:
+            return False, 0
+        return _holds_messages(sheets[name], body), len(sheets[name]) * body.filled * body.length
+
+    main = max(sheets, key=weight)
+    kept, left_out = [], []
+    for name, sheet in sheets.items():
+        table = _aligned(sheet, sheets[main])
+        body, shared = bodies[main], table.columns.intersection(sheets[main].columns)
+        alike = 2 * len(shared) > min(table.shape[1], sheets[main].shape[1]) and _is_headless(table) == (
+            _is_headless(sheets[main])
+        )
+        if name == main or (alike and body and body.name in shared and _same_shape(table, sheets[main])):
+            kept.append(table)
+        elif weight(name)[0] and len(table) >= 0.2 * len(sheets[main]):
+            raise UserError(
+                "In “{file}”, sheets “{sheet}” and “{other}” hold messages under different column names; "
+                "give them the same names, or save the one you want as its own file.",
+                file=file,
+                sheet=main,
+                other=name,
+            )
+        else:
+            left_out.append(name)
+    return _stacked(kept), left_out
+
+
+def join_files(tables: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
+    """Every file's rows, in order. Each file must have the column that holds the first one's messages."""
+    (first_file, first), *others = tables
+    if not others:
+        return first
+    body = _body(first)
+    aligned = [first]
+    for file, table in others:
+        aligned.append(_aligned(table, first))
+        if body and body.name not in aligned[-1]:
+            raise UserError(
+                "“{file}” has no column “{column}”, which holds the messages in “{first}”; "
+                "give the columns the same names in each file.",
+                file=file,
+                column=body.name,
+                first=first_file,
+            )
+    return _stacked(aligned)
+
+
+def _body(table: pd.DataFrame) -> Profile | None:
+    try:
+        return profiles_of(table[[guess_roles(table).body]])[0]
+    except UserError:
+        return None
+
+
+def _holds_messages(table: pd.DataFrame, body: Profile) -> bool:
+    """A sheet of notes may have a column 内容 too, but hardly a label, a time or a title beside it."""
+    kinds = {meaning_of(name).kind for name in table.columns}
+    named = body.kind == "body" and bool("body" in body.groups or len(table) > 50)
+    return named and bool(kinds & {"label", "time", "title"})
+
+
+def _is_headless(table: pd.DataFrame) -> bool:
+    return all(name.isdecimal() for name in table.columns)
+
+
+def _shape(table: pd.DataFrame) -> list[tuple[bool, bool] | None]:
+    return [(column.is_numeric, column.is_time) if column.distinct else None for column in profiles_of(table)]
+
+
+def _same_shape(table: pd.DataFrame, other: pd.DataFrame) -> bool:
+    """Without names to go by, two tables are alike if they have numbers and times in the same places."""
+    if not _is_headless(table):
+        return True
+    if table.shape[1] != other.shape[1]:
+        return False
+    return all(a == b or None in (a, b) for a, b in zip(_shape(table), _shape(other), strict=True))
+
+
+def _aligned(table: pd.DataFrame, main: pd.DataFrame) -> pd.DataFrame:
+    """The table under the main one's spelling of its names. An export that overflows has its header once."""
+    if _is_headless(table):
+        return table.set_axis(main.columns, axis="columns") if _same_shape(table, main) else table
+    spellings = {label_key(name): name for name in main.columns if name not in table.columns}
+    names = [name if name in main.columns else spellings.pop(label_key(name), name) for name in table.columns]
+    return table.set_axis(names, axis="columns")
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, ignore_index=True).fillna("") if len(tables) > 1 else tables[0]
