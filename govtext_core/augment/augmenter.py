@@ -71,8 +71,10 @@ class Augmenter:
             ours = self._terms.get(label, set())
             found = {other: found[other] for other in found if other in ours or other not in self._all_terms}
         own: dict[str, Origin] = dict.fromkeys(self._own.get(word, ()), "own")
-        struck = {word, *normalise(self._struck.get(word, ()))}
         found |= own
+        if not found:
+            return {}
+        struck = {word, *normalise(self._struck.get(word, ()))}
         return {
             other: found[other]
             for other, prepared in zip(found, self.preparation.texts(list(found)), strict=True)
@@ -100,9 +102,8 @@ class Augmenter:
         return copies.assign(source=train.index.to_flat_index().repeat(wanted))[_COLUMNS]
 
     def _replacements(self, label: str, word: str) -> list[str]:
-        if self.settings.method == "tda" and word not in self._terms.get(label, ()):
-            return []
-        return list(self.synonyms(word, label))
+        replaceable = self.settings.method != "tda" or word in self._terms.get(label, ())
+        return list(self.synonyms(word, label)) if replaceable else []
 
     def _drafts(
         self, title: str, body: str, label: str, random: Random, seen: set[tuple[str, str]]

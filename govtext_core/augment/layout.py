@@ -10,7 +10,7 @@ from govtext_core.text.preparation import Preparation
 
 # Each piece gets one letter, so that rules about neighbouring pieces are regular expressions:
 # t term, w other word, c lone Chinese character, n negation, p punctuation, x anything else, and a blank.
-_NEGATED = r"(?:[twc] *)?n(?: *[wcn]){0,4}(?: *t)?"  # from the word before to the first term after
+_NEGATED = r"(?:[twc] *)?n(?: *[wc]){0,4}(?: *t)?"  # from the word before to the first term after
 _LOCKED = {
     True: re.compile(rf"{_NEGATED}|(?<=x)[tw]|[tw](?=x|p[twn])|(?<=[twn]p)[tw]"),  # top-up, gov.uk, @name
     False: re.compile(rf"{_NEGATED}|(?<=x)[twc]"),  # a number keeps its unit
@@ -26,6 +26,7 @@ class Layout:
     body_start: int
     clauses: dict[int, list[int]]  # for each word that may change, all such words of its clause
     gaps: list[int]  # pieces after which something may be inserted
+    end: int  # the place after the last text, for a message with no gap
 
 
 class Cutter:
@@ -46,7 +47,8 @@ class Cutter:
             free = [at for at in range(*clause.span()) if kinds[at] in "tw"]
             clauses.update(dict.fromkeys(free, free))
         gaps = [gap.start() for gap in _GAP[self._spaced].finditer(kinds)]
-        return Layout(pieces, words, len(head) + 1, clauses, gaps)
+        end = len(head) if title and not body else len(words) - 1
+        return Layout(pieces, words, len(head) + 1, clauses, gaps, end)
 
     def _kind_of(self, word: str) -> str:
         if not word:

@@ -12,8 +12,12 @@ import rjieba
 from govtext_core.paths import ASSETS
 from govtext_core.text.language import Language
 
-_NEGATING_PREFIXES = {"zh": (), "en": ("un", "in", "im", "il", "ir", "dis", "de", "non", "mis")}
-_NEGATING_PREFIXES["es"] = ("in", "im", "i", "ir", "des", "dis", "anti")
+_NEGATING_PREFIXES = {
+    "zh": ("反",),
+    "en": ("un", "in", "im", "il", "ir", "dis", "de", "non", "mis"),
+    "es": ("in", "im", "i", "ir", "des", "dis", "anti"),
+}
+_CHINESE_TAGS = {"n": "noun", "j": "noun", "l": "noun", "v": "verb", "vn": "verb"}
 
 
 def _lines(name: str, language: Language) -> list[list[str]]:
@@ -39,7 +43,9 @@ def _opposites(language: Language) -> frozenset[tuple[str, str]]:
 
 
 def are_opposed(one: str, other: str, language: Language) -> bool:
-    """By the list, which holds characters for Chinese (上班, 下班) and stems otherwise, or by a prefix."""
+    """By a negation, a prefix, or the list, which also holds characters (上班, 下班) and stems."""
+    if is_negation(one, language) or is_negation(other, language):
+        return True
     if any(one == prefix + other or other == prefix + one for prefix in _NEGATING_PREFIXES[language]):
         return True
     opposites = _opposites(language)
@@ -57,13 +63,13 @@ def _by_word(groups: Iterable[list[str]]) -> dict[str, list[str]]:
     synonyms: dict[str, list[str]] = {}
     for group in groups:
         for word in group:
-            synonyms.setdefault(word, []).extend(other for other in group if other != word)
+            synonyms.setdefault(word, []).extend(other.strip("()") for other in group if other != word)
     return synonyms
 
 
 @cache
 def listed_synonyms(language: Language) -> dict[str, list[str]]:
-    """The project's short lists, of words that agree in their everyday senses."""
+    """The project's short lists. A word in brackets has other senses: it is offered, but never replaced."""
     return _by_word(group.split("/") for line in _lines("synonyms", language) for group in line)
 
 
@@ -85,14 +91,14 @@ def _cilin_groups() -> list[list[str]]:
 
 
 def part_of_speech(word: str, language: Language) -> str | None:
-    """A tag that words must share to stand in for each other. None for names, numbers and unknown words."""
+    """The tag of a common noun or a verb. Names have no synonyms, and an adjective's neighbour is as often
+    as not its opposite, so these get None."""
     if language == "es":  # the ending carries the class, the gender and the number
         return word[-2:] if word[-1] in "srn" else word[-1]
     if language == "en":
         tag = _english_tags().get(word, "")
-        return tag if tag.startswith(("NN", "VB", "JJ", "RB")) and not tag.startswith("NNP") else None
-    tag = rjieba.tag(word)[-1][1]
-    return {"n": "n", "j": "n", "l": "n", "vn": "v", "v": "v", "a": "a", "an": "a", "ad": "a"}.get(tag)
+        return tag if tag.startswith(("NN", "VB")) and not tag.startswith("NNP") else None
+    return _CHINESE_TAGS.get(rjieba.tag(word)[-1][1])
 
 
 @cache

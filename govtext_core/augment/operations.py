@@ -40,6 +40,10 @@ class Draft:
         self.inserted: dict[int, str] = {}
         self.operations: set[str] = set()
 
+    def insert(self, at: int, text: str, code: str) -> None:
+        self.inserted[at] = self.inserted.get(at, "") + text
+        self.operations.add(code)
+
     def texts(self) -> tuple[str, str]:
         pieces = self.layout.pieces.copy()
         for at, (text, _) in self.changed.items():
@@ -82,11 +86,6 @@ class Copier:
         }
         self._terms = list(self._synonyms)
         self._movable = [at for at, clause in layout.clauses.items() if len(clause) > 1]
-        self._end = (
-            len(layout.pieces) - 1 if len(layout.pieces) > layout.body_start + 1 else layout.body_start - 1
-        )
-        if layout.body_start == 1:  # a message with no title never gains one
-            self._end = len(layout.pieces) - 1
 
     def draft(self, insistence: int = 0) -> Draft:
         """`insistence` counts the drafts just rejected as repeats: the higher, the more is changed."""
@@ -97,11 +96,11 @@ class Copier:
                 operation(draft, code)
         if possible := [step for step in steps if step[2] > 0]:
             for _ in range((insistence + 1) // 2):
-                operation, code, _amount = self._pick(possible)
+                operation, code, _amount = self._pick(possible[: insistence + 1])  # topic terms first
                 operation(draft, code)
         # The last resort, whatever the rates: marks never run out, even for an empty message.
         for _ in range((insistence - 6) // 2):
-            self._punctuate(draft, "IP")
+            draft.insert(self._pick(self._layout.gaps or [self._layout.end]), self._pick(self._marks), "IP")
         return draft
 
     def _steps(self) -> list[tuple[Callable[[Draft, str], None], str, float]]:
@@ -130,23 +129,19 @@ class Copier:
         return choices[int(self._random() * len(choices))]  # several times quicker than Random.choice
 
     def _insert(self, draft: Draft, code: str) -> None:
-        self._add(draft, code, self._space + self._pick(self._synonyms[self._pick(self._terms)]))
+        term = self._pick(self._terms)
+        at = self._pick(self._layout.gaps or [term])
+        draft.insert(at, self._space + self._pick(self._synonyms[term]), code)
 
     def _punctuate(self, draft: Draft, code: str) -> None:
-        self._add(draft, code, self._pick(self._marks))
-
-    def _add(self, draft: Draft, code: str, text: str) -> None:
-        at = self._pick(self._layout.gaps) if self._layout.gaps else self._end
-        draft.inserted[at] = draft.inserted.get(at, "") + text
-        draft.operations.add(code)
+        if (at := self._pick(self._layout.gaps or [self._layout.end])) not in draft.inserted:
+            draft.insert(at, self._pick(self._marks), code)
 
     def _replace(self, draft: Draft, code: str) -> None:
-        at = self._pick(self._terms)
-        if at not in draft.changed:
-            draft.changed[at] = (
-                _cased_like(self._layout.pieces[at], self._pick(self._synonyms[at])),
-                "replaced",
-            )
+        if unchanged := [at for at in self._terms if at not in draft.changed]:
+            at = self._pick(unchanged)
+            synonym = _cased_like(self._layout.pieces[at], self._pick(self._synonyms[at]))
+            draft.changed[at] = synonym, "replaced"
             draft.operations.add(code)
 
     def _swap(self, draft: Draft, code: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import pandas as pd
 
@@ -18,11 +18,12 @@ _CHARACTERS = 600  # a message names its subject early
 @dataclass(frozen=True)
 class ClassSample:
     label: str
-    size: int  # of the whole class
+    weight: float  # how many of the class's rows each of these stands for
     rows: list[object]  # index labels, in random order
     words: list[list[str]]  # of each row, with its punctuation
     terms: list[list[str]]  # of each row, each once, so that one long complaint cannot make a topic
 
+    @cached_property
     def term_counts(self) -> Counter[str]:
         return Counter(term for terms in self.terms for term in terms)
 
@@ -40,5 +41,5 @@ def draw_sample(
         # Blanked before it is cut short, or half a phone number would pass as a word.
         words = [preparation.segmenter.words(text[:_CHARACTERS]) for text in preparation.texts(joined(rows))]
         terms = [list(filter(is_term, dict.fromkeys(row))) for row in words]
-        samples.append(ClassSample(str(label), len(members), rows.index.tolist(), words, terms))
+        samples.append(ClassSample(str(label), len(members) / len(rows), rows.index.tolist(), words, terms))
     return samples

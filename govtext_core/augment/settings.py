@@ -16,8 +16,8 @@ class Augmentation(BaseModel, frozen=True):
     copies: int | None = Field(None, ge=0)  # of every message; None adds copies until the classes are level
 
     # TDA's rates. EDA and AEDA are baselines, and keep their published ones.
-    insertion_rate: Share = 0.15  # TI, of a message's topic terms that have a synonym
-    replacement_rate: Share = 0.4  # TR, of the same
+    insertion_rate: Share = 0.2  # TI, of a message's topic terms that have a synonym
+    replacement_rate: Share = 0.5  # TR, of the same
     swap_rate: Share = 0.02  # RS, of its words
     punctuation_rate: Share = 0.04  # IP, of the gaps between its words
 

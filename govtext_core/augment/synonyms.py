@@ -1,28 +1,17 @@
-"""Which words may stand in for which: the analyst's list, a thesaurus, and neighbours among word vectors."""
+"""Which words may stand in for which: a short list, a thesaurus, and neighbours among word vectors."""
 
-from collections import Counter
-from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
 
 from govtext_core.augment import lexicon
+from govtext_core.augment.neighbours import Neighbours, find_neighbours, mutual_rank
 from govtext_core.augment.sample import ClassSample
 from govtext_core.progress import Progress
 from govtext_core.text.language import Language
 from govtext_core.text.preparation import Preparation
-from govtext_core.text.vectors import word_vectors
 
 Origin = Literal["own", "list", "thesaurus", "neighbour"]
-
-_WORDS = 5_000  # the commonest; rarer words have poor vectors
-_FEWEST_USES = 8
-_THESAURUS_RANK = 40  # a thesaurus entry must be this near in the corpus, or it is in another sense
-_NEIGHBOUR_RANK = 3  # with no thesaurus behind them, each word must be this near to the other
-_CONJUNCTIONS = frozenset("、 / 和 或 与 及 或者 还是 以及 and or to y o e ni".split())
 
 
 class Synonyms(BaseModel, frozen=True):
@@ -38,52 +27,39 @@ def learn_synonyms(
 ) -> Synonyms:
     language = preparation.language
     messages = [words for sample in samples for words in sample.words]
-    words, nearest = _nearest_words(messages, preparation, seed, progress)
-    thesaurus = lexicon.thesaurus(words, language)
-    tags = {word: lexicon.part_of_speech(word, language) for word in words}
-    companions = Counter(_companions(messages, set(words)))
-
-    def origin(word: str, other: str, rank: int) -> Origin | None:
-        if other in thesaurus.get(word, ()):
-            return "thesaurus"
-        mutual = rank < _NEIGHBOUR_RANK and word in nearest[other][:_NEIGHBOUR_RANK]
-        alike = tags[word] is not None and tags[word] == tags[other]
-        apart = companions[word, other] + companions[other, word] == 0
-        return "neighbour" if mutual and alike and apart else None
-
+    neighbours = find_neighbours(messages, preparation, seed, progress)
+    thesaurus = lexicon.thesaurus(neighbours.by_vector, language)
     learned: dict[str, dict[str, Origin]] = {}
-    for word in words:
-        for rank, other in enumerate(nearest[word]):
-            if (found := origin(word, other, rank)) and not lexicon.are_opposed(word, other, language):
-                learned.setdefault(word, {})[other] = found
+    for word, nearest in neighbours.by_vector.items():
+        for other in nearest:
+            in_thesaurus = other in thesaurus.get(word, ()) and _in_the_same_sense(word, other, neighbours)
+            alike = in_thesaurus or _used_alike(word, other, neighbours, language)
+            if alike and not lexicon.are_opposed(word, other, language):
+                learned.setdefault(word, {})[other] = "thesaurus" if in_thesaurus else "neighbour"
     return Synonyms(learned=learned)
 
 
-def _nearest_words(
-    messages: list[list[str]], preparation: Preparation, seed: int, progress: Progress
-) -> tuple[list[str], dict[str, list[str]]]:
-    is_term = cache(preparation.is_term)
-    sentences = [list(filter(is_term, words)) for words in messages]
-    vocabulary, vectors = word_vectors(sentences, 48, seed, _FEWEST_USES, progress)
-    usable = [at for at, w in enumerate(vocabulary) if not lexicon.is_negation(w, preparation.language)][
-        :_WORDS
-    ]
-    words = [vocabulary[at] for at in usable]
-    if len(words) < 10 * _THESAURUS_RANK:  # among so few, being near means nothing
-        return [], {}
-    vectors = vectors[usable] - vectors[usable].mean(axis=0)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    nearest = {}
-    for word, vector in zip(words, vectors, strict=True):
-        distances = -(vectors @ vector)
-        near = np.argpartition(distances, _THESAURUS_RANK)[: _THESAURUS_RANK + 1]
-        nearest[word] = [words[at] for at in near[np.argsort(distances[near])][1:].tolist()]
-    return words, nearest
+def _in_the_same_sense(one: str, other: str, neighbours: Neighbours) -> bool:
+    """A thesaurus lists every sense. Two of its words share the one in use only if they are near here."""
+    if set(one) & set(other):  # a shared character is evidence too
+        return True
+    return (
+        mutual_rank(neighbours.by_vector, one, other) < 5
+        or mutual_rank(neighbours.by_context, one, other) < 5
+    )
 
 
-def _companions(messages: list[list[str]], known: set[str]) -> Iterator[tuple[str, str]]:
-    """Words written side by side or listed together. Their vectors are near, but they name different things."""
-    for words in messages:
-        for pair in pairwise(word for word in words if word not in _CONJUNCTIONS):
-            if pair[0] in known and pair[1] in known:
-                yield pair
+def _used_alike(one: str, other: str, neighbours: Neighbours, language: Language) -> bool:
+    """Most neighbours are only related (doctor, nurse), so with no thesaurus behind them the bar is high."""
+    if neighbours.by_vector[one][other] >= 10 or neighbours.are_companions(one, other):
+        return False
+    vector, context = (mutual_rank(by, one, other) for by in (neighbours.by_vector, neighbours.by_context))
+    near = vector < 5 and context < 1
+    if language == "zh":
+        shared = set(one) & set(other)
+        abbreviated = shared in (set(one), set(other))  # 医保, 医疗保险
+        near = (near and bool(shared)) or (abbreviated and vector < 10 and context < 3)
+    if not near:
+        return False
+    tag = lexicon.part_of_speech(one, language)
+    return tag is not None and tag == lexicon.part_of_speech(other, language)

@@ -1,7 +1,7 @@
 """Each class's topic terms: one LDA a class, ranked by relevance against the whole corpus."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,9 @@ from govtext_core.text.preparation import Preparation
 
 TERMS_PER_TOPIC = 30
 _MESSAGES_PER_TOPIC = 10  # at the least
-_LDA_ROWS = 3_000  # shared between the classes
-_LDA_VISITS = 9_000  # rows times passes
+_FEWEST_TERMS = 8  # for each topic
+_LDA_ROWS = 4_000  # shared between the classes
+_LDA_VISITS = 12_000  # rows times passes
 _EXAMPLES = 5
 
 
@@ -88,59 +89,63 @@ def learn_topics(
 
 
 def fit_topics(samples: list[ClassSample], count: int, seed: int, progress: Progress) -> Topics:
-    background = _corpus_probabilities(samples)
+    corpus: dict[str, float] = {}  # how many of all the training rows hold each term
+    for sample in samples:
+        for term, found in sample.term_counts.items():
+            corpus[term] = corpus.get(term, 0) + found * sample.weight
+    total = sum(corpus.values())
     classes = {}
     for at, sample in enumerate(samples):
         part = progress.part(at / len(samples), (at + 1) / len(samples))
+        background = {term: corpus[term] / total for term in _telling_terms(sample, corpus, total)}
         classes[sample.label] = _fit_class(sample, background, count, len(samples), seed, part)
     return Topics(classes=classes)
 
 
-def _corpus_probabilities(samples: list[ClassSample]) -> dict[str, float]:
-    counts: dict[str, float] = {}
-    for sample in samples:
-        for term, count in sample.term_counts().items():
-            counts[term] = counts.get(term, 0) + count * sample.size / len(sample.rows)
-    total = sum(counts.values())
-    return {term: count / total for term, count in counts.items()}
+def _telling_terms(sample: ClassSample, corpus: dict[str, float], total: float) -> list[str]:
+    """Terms that recur in the class, and clearly more than elsewhere. The rest only blur its topics."""
+    counts, size = sample.term_counts, sample.term_counts.total()
+    fewest = 1 if len(sample.rows) < 10 else min(2 + size // 3000, 8)
+    recurring = [term for term, count in counts.items() if count >= fewest] or list(counts)
+    found = np.array([counts[term] for term in recurring])
+    elsewhere = np.array([corpus[term] for term in recurring]) - found * sample.weight
+    expected = elsewhere * size / max(total - size * sample.weight, 1)
+    telling = (found >= 2 * expected) & (found - expected >= min(fewest, 1.5) * np.sqrt(found) - 0.5)
+    return list(compress(recurring, telling)) or recurring
 
 
 def _fit_class(
     sample: ClassSample, background: dict[str, float], count: int, classes: int, seed: int, progress: Progress
 ) -> list[Topic]:
-    from gensim.models import LdaModel
-
-    counts = sample.term_counts()
-    vocabulary = _class_vocabulary(counts, background, len(sample.rows))
+    """`background` holds the class's vocabulary, with each term's probability in the whole corpus."""
+    vocabulary = list(background)
     ids = {term: at for at, term in enumerate(vocabulary)}
     bags = [[(ids[term], 1) for term in terms if term in ids] for terms in sample.terms]
-    kept = [at for at, bag in enumerate(bags) if bag][: max(_LDA_ROWS // classes, 60)]
+    kept = [at for at, bag in enumerate(bags) if bag][: max(_LDA_ROWS // classes, 100)]
     if not kept:
         return []
-    corpus = [bags[at] for at in kept]
-    count = min(count, max(len(corpus) // _MESSAGES_PER_TOPIC, 1))
-    model = LdaModel(
-        num_topics=count, id2word=dict(enumerate(vocabulary)), random_state=seed, iterations=15, eval_every=0
-    )
-    passes = min(max(_LDA_VISITS // (classes * len(corpus)), 2), 10)
-    for done in range(passes):
-        progress(N_("Finding each class's topics"), done / passes)
-        model.update(corpus, chunksize=max(len(corpus) // 4, 20))
-    amounts = model.inference(corpus)[0]
+    count = max(min(count, len(kept) // _MESSAGES_PER_TOPIC, len(vocabulary) // _FEWEST_TERMS), 1)
+    passes = min(max(_LDA_VISITS // (classes * len(kept)), 2), 10)
+    amounts, uses = _lda([bags[at] for at in kept], vocabulary, count, passes, seed, progress)
     # The vocabulary is only part of what the class says, and lifts must allow for the rest.
-    covered = sum(counts[term] for term in vocabulary) / counts.total()
-    expected = np.array([background[term] for term in vocabulary])
+    covered = sum(sample.term_counts[term] for term in vocabulary) / sample.term_counts.total()
+    expected = np.array(list(background.values()))
     topics = []
-    for amount, probabilities in zip(amounts.T, model.get_topics() * covered, strict=True):
-        lifts = probabilities / expected
+    for amount, used in zip(amounts.T, uses, strict=True):
+        # Every topic gives every term some weight. It is listed only where it has a fair part of its uses.
+        (own,) = np.nonzero((used >= 0.5) & (used >= 0.6 * uses.mean(axis=0)))
+        if not len(own):
+            continue
+        probabilities = used[own] / used.sum() * covered
+        lifts, terms = probabilities / expected[own], [vocabulary[at] for at in own]
         leaders = np.unique([_leading(_weights(probabilities, lifts, r)) for r in np.linspace(0, 1, 11)])
         typical = np.argsort(-amount / (amounts.sum(axis=1) + 5), kind="stable")  # + 5: not the shortest
         topics.append(
             Topic(
                 share=amount.sum() / amounts.sum(),
-                coherence=_coherence([vocabulary[at] for at in _leading(probabilities)[:10]], sample.terms),
+                coherence=_coherence([terms[at] for at in _leading(probabilities)[:10]], sample.terms),
                 examples=[sample.rows[kept[at]] for at in typical[:_EXAMPLES]],
-                terms=[vocabulary[at] for at in leaders],
+                terms=[terms[at] for at in leaders],
                 probabilities=probabilities[leaders].tolist(),
                 lifts=lifts[leaders].tolist(),
             )
@@ -148,10 +153,23 @@ def _fit_class(
     return sorted(topics, key=lambda topic: -topic.share)
 
 
-def _class_vocabulary(counts: Counter[str], background: dict[str, float], rows: int) -> list[str]:
-    """Terms that recur in the class."""
-    fewest = 1 if rows < 10 else max(2, rows // 150)
-    return [term for term, count in counts.items() if count >= fewest]
+def _lda(
+    bags: list[list[tuple[int, int]]],
+    vocabulary: list[str],
+    count: int,
+    passes: int,
+    seed: int,
+    progress: Progress,
+) -> tuple[np.ndarray, np.ndarray]:
+    """How much of each message belongs to each topic, and how often each topic uses each term."""
+    from gensim.models import LdaModel
+
+    words = dict(enumerate(vocabulary))
+    model = LdaModel(num_topics=count, id2word=words, random_state=seed, iterations=15, eval_every=0)
+    for done in range(passes):
+        progress(N_("Finding each class's topics"), done / passes)
+        model.update(bags, chunksize=max(len(bags) // 10, 10))
+    return model.inference(bags, collect_sstats=True)
 
 
 def _weights(probabilities: np.ndarray, lifts: np.ndarray, relevance: float) -> np.ndarray:
