@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from govtext_core.augment.balance import copy_counts
 from govtext_core.augment.layout import Cutter
 from govtext_core.augment.operations import Copier, Draft, Piece
 from govtext_core.augment.sample import draw_sample
-from govtext_core.augment.settings import MOST_COPIES_TO_LEVEL, Augmentation, WordLists
+from govtext_core.augment.settings import Augmentation, WordLists
 from govtext_core.augment.synonyms import Origin, Synonyms, learn_synonyms
 from govtext_core.augment.topics import Topics, fit_topics
 from govtext_core.i18n import N_
@@ -39,9 +40,8 @@ class Augmenter:
         self._struck = _by_prepared_word(settings.struck_synonyms)
         self._terms = {label: set(terms) for label, terms in learned.topics.term_sets(settings).items()}
         self._all_terms = set().union(*self._terms.values())
-        added = [term.strip() for terms in settings.added_terms.values() for term in terms]
-        whole = (*preparation.dictionary, *added, *self._own)  # or the analyst's phrases would never be found
-        self._cutter = Cutter(Preparation(**preparation.model_dump() | {"dictionary": whole}))
+        added = [term for terms in settings.added_terms.values() for term in terms]
+        self._cutter = Cutter(preparation, [*added, *self._own])
         self._choices: Callable[[str], Callable[[str], list[str]]] = cache(
             lambda label: cache(partial(self._replacements, label))
         )
@@ -55,13 +55,14 @@ class Augmenter:
         seed: int,
         progress: Progress = SILENT,
     ) -> "Augmenter":
-        learned = Learned()
-        if settings.method != "aeda":
-            samples = draw_sample(train, preparation, seed, progress.part(0, 0.1))
-            learned = Learned(synonyms=learn_synonyms(samples, preparation, seed, progress.part(0.1, 0.6)))
-        if settings.method == "tda":
-            topics = fit_topics(samples, settings.topics, seed, progress.part(0.6, 1))
-            learned = Learned(topics=topics, synonyms=learned.synonyms)
+        if settings.method == "aeda":
+            return cls(Learned(), preparation, settings)
+        samples = draw_sample(train, preparation, seed, progress.part(0, 0.1))
+        synonyms = learn_synonyms(samples, preparation, seed, progress.part(0.1, 0.8))
+        topics = fit_topics(
+            samples if settings.method == "tda" else [], settings.topics, seed, progress.part(0.8, 1)
+        )
+        learned = Learned(topics=topics, synonyms=synonyms)
         return cls(learned, preparation, settings)
 
     def synonyms(self, word: str, label: str) -> dict[str, Origin]:
@@ -132,20 +133,6 @@ def augment(
         return Augmenter(Learned(), preparation, settings).copies(train, seed)
     augmenter = Augmenter.learn(train, preparation, settings, seed, progress.part(0, 0.7))
     return augmenter.copies(train, seed, progress.part(0.7, 1))
-
-
-def copy_counts(labels: pd.Series, settings: Augmentation, seed: int) -> np.ndarray:
-    """How many copies each row gets. It needs no learning, so a page can show the balance at once."""
-    if settings.copies is not None:
-        return np.full(len(labels), settings.copies)
-    classes = list(labels.groupby(labels.to_numpy()).indices.values())
-    largest = max(map(len, classes), default=0)
-    counts, random = np.zeros(len(labels), dtype=int), np.random.default_rng(seed)
-    for rows in classes:
-        each, left_over = divmod(largest - len(rows), len(rows))
-        counts[rows] = each
-        counts[random.choice(rows, left_over, replace=False)] += 1
-    return counts.clip(max=MOST_COPIES_TO_LEVEL)
 
 
 def _by_prepared_word(lists: WordLists) -> dict[str, list[str]]:

@@ -1,12 +1,15 @@
 """A message cut into pieces, and the places where it may be changed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
 
 from govtext_core.augment.lexicon import is_negation
+from govtext_core.text.normalising import normalise
 from govtext_core.text.preparation import Preparation
+from govtext_core.text.segmenting import Segmenter
 
 # Each piece gets one letter, so that rules about neighbouring pieces are regular expressions:
 # t term, w other word, c lone Chinese character, n negation, p punctuation, x anything else, and a blank.
@@ -30,13 +33,16 @@ class Layout:
 
 
 class Cutter:
-    def __init__(self, preparation: Preparation) -> None:
-        self._preparation = preparation
+    """The analyst's `terms` stay whole and count as terms, whatever they look like."""
+
+    def __init__(self, preparation: Preparation, terms: Sequence[str]) -> None:
+        self._preparation, self._terms = preparation, {term.strip() for term in normalise(terms)}
+        self._segmenter = Segmenter(preparation.language, [*normalise(preparation.dictionary), *self._terms])
         self._spaced = preparation.language != "zh"
         self._kind = cache(self._kind_of)
 
     def layout(self, title: str, body: str) -> Layout:
-        head, rest = map(self._preparation.segmenter.pieces, self._preparation.texts([title, body]))
+        head, rest = map(self._segmenter.pieces, self._preparation.texts([title, body]))
         # An empty piece closes each part: no rule reaches across it, and any text can grow at its end.
         words, text = [*head, "", *rest, ""], title + body
         pieces = [text[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
@@ -55,8 +61,10 @@ class Cutter:
             return "|"
         if word.isspace():
             return " "
-        if is_negation(word, self._preparation.language):
+        if any(is_negation(part, self._preparation.language) for part in word.split()):
             return "n"
+        if word in self._terms:
+            return "t"
         if word in ',.;:?!。、¿¡"“”()':
             return "p"
         letters = re.sub("['’ ]", "", word)

@@ -91,8 +91,10 @@ def _cilin_groups() -> list[list[str]]:
 
 
 def part_of_speech(word: str, language: Language) -> str | None:
-    """The tag of a common noun or a verb. Names have no synonyms, and an adjective's neighbour is as often
-    as not its opposite, so these get None."""
+    """The tag of a common noun or a verb, or None.
+
+    Names have no synonyms, and an adjective's neighbour is as often as not its opposite.
+    """
     if language == "es":  # the ending carries the class, the gender and the number
         return word[-2:] if word[-1] in "srn" else word[-1]
     if language == "en":

@@ -1,6 +1,6 @@
 """The changes that make a copy, and how TDA, EDA and AEDA combine them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from random import Random
 from typing import Literal, NamedTuple, TypeVar
@@ -81,9 +81,7 @@ class Copier:
     ) -> None:
         self._layout, self._settings, self._random = layout, settings, random.random
         self._space, self._marks = ("", "。；？：！，") if language == "zh" else (" ", ".;?:!,")
-        self._synonyms: Mapping[int, Sequence[str]] = {
-            at: found for at in layout.clauses if (found := synonyms(layout.words[at]))
-        }
+        self._synonyms = {at: found for at in layout.clauses if (found := synonyms(layout.words[at]))}
         self._terms = list(self._synonyms)
         self._movable = [at for at, clause in layout.clauses.items() if len(clause) > 1]
 
@@ -138,8 +136,9 @@ class Copier:
             draft.insert(at, self._pick(self._marks), code)
 
     def _replace(self, draft: Draft, code: str) -> None:
-        if unchanged := [at for at in self._terms if at not in draft.changed]:
-            at = self._pick(unchanged)
+        start = int(self._random() * len(self._terms))
+        in_turn = (self._terms[start - step] for step in range(len(self._terms)))
+        if (at := next((at for at in in_turn if at not in draft.changed), None)) is not None:
             synonym = _cased_like(self._layout.pieces[at], self._pick(self._synonyms[at]))
             draft.changed[at] = synonym, "replaced"
             draft.operations.add(code)
@@ -154,10 +153,11 @@ class Copier:
 
     def _delete(self, draft: Draft, code: str) -> None:
         at = self._pick(self._movable)
-        if any(other not in draft.changed for other in self._layout.clauses[at] if other != at):
-            draft.changed[at] = "", "deleted"
-            if self._layout.pieces[at + 1] == self._space != "":
-                draft.changed[at + 1] = "", "deleted"
+        others = (other for other in self._layout.clauses[at] if other != at)
+        if at not in draft.changed and any(other not in draft.changed for other in others):
+            blanks = [b for b in (at + 1, at - 1) if self._layout.pieces[b] == " " and b not in draft.changed]
+            for gone in (at, *blanks[: len(self._space)]):
+                draft.changed[gone] = "", "deleted"
             draft.operations.add(code)
 
 

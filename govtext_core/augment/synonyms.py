@@ -54,11 +54,10 @@ def _used_alike(one: str, other: str, neighbours: Neighbours, language: Language
     if neighbours.by_vector[one][other] >= 10 or neighbours.are_companions(one, other):
         return False
     vector, context = (mutual_rank(by, one, other) for by in (neighbours.by_vector, neighbours.by_context))
-    near = vector < 5 and context < 1
-    if language == "zh":
-        shared = set(one) & set(other)
-        abbreviated = shared in (set(one), set(other))  # 医保, 医疗保险
-        near = (near and bool(shared)) or (abbreviated and vector < 10 and context < 3)
+    if language == "zh":  # only a word and its longer form: 医保, 医疗保险
+        near = vector < 10 and context < 5 and (set(one) <= set(other) or set(other) <= set(one))
+    else:
+        near = vector < 3 and context < 3
     if not near:
         return False
     tag = lexicon.part_of_speech(one, language)
