@@ -1,0 +1,1 @@
+"""Changed copies of training messages: topic terms, synonyms, TDA, EDA and AEDA."""

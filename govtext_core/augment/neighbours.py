@@ -86,7 +86,7 @@ def _ranks(words: list[str], vectors: "np.ndarray | csr_array", progress: Progre
             row[at] = -1
             near = np.argpartition(-row, count)[:count]
             in_order = near[np.argsort(-row[near], kind="stable")].tolist()
-            ranks[words[at]] = {words[other]: rank for rank, other in enumerate(in_order)}
+            ranks[words[at]] = {words[other]: rank for rank, other in enumerate(in_order) if row[other] > 0}
     return ranks
 
 
