@@ -1,0 +1,1 @@
+"""One figure a function, for pages and reports alike."""

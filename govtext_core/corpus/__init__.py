@@ -1,0 +1,1 @@
+"""Reading, column roles, cleaning, near-duplicates, splitting and writing."""

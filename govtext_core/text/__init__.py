@@ -1,0 +1,1 @@
+"""Normalising, masking, segmenting, n-grams and word vectors."""

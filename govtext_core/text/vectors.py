@@ -28,6 +28,10 @@ def word_vectors(
         if progress.seconds_left < 0:
             break
         model.train(
-            sentences, total_examples=len(sentences), epochs=1, start_alpha=rates[epoch], end_alpha=rates[epoch + 1]
+            sentences,
+            total_examples=len(sentences),
+            epochs=1,
+            start_alpha=rates[epoch],
+            end_alpha=rates[epoch + 1],
         )
     return list(model.wv.index_to_key), model.wv.vectors

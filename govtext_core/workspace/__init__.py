@@ -1,0 +1,1 @@
+"""One folder that holds the corpora, runs and background jobs."""

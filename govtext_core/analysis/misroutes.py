@@ -1,0 +1,22 @@
+"""Where messages went astray, from a confusion matrix."""
+
+import numpy as np
+import pandas as pd
+
+
+def misroutes(confusion: pd.DataFrame) -> pd.DataFrame:
+    """A row for each pair of `label` and `predicted` that differ, the most `messages` first.
+
+    `share_lost` is of the label's own messages; `share_received`, of all that were sent to `predicted`.
+    """
+    counts = confusion.to_numpy()
+    label, predicted = np.nonzero(counts * ~np.eye(len(counts), dtype=bool))
+    messages = counts[label, predicted]
+    pairs = {
+        "label": confusion.index[label],
+        "predicted": confusion.columns[predicted],
+        "messages": messages,
+        "share_lost": messages / counts.sum(axis=1)[label],
+        "share_received": messages / counts.sum(axis=0)[predicted],
+    }
+    return pd.DataFrame(pairs).sort_values("messages", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,129 @@
+"""A table of messages, with the role of each column."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from govtext_core.corpus.cells import as_labels, as_text, as_times
+from govtext_core.corpus.duplicates import near_duplicate_groups
+from govtext_core.corpus.reading import Source, read_table
+from govtext_core.corpus.roles import Roles, guess_roles
+from govtext_core.i18n import UserError
+from govtext_core.text.language import Language, detect_language
+from govtext_core.text.preparation import Preparation
+
+# The two columns that mark a file of originals and their augmented copies.
+SOURCE_ID, AUGMENTATION = "source_id", "augmentation"
+
+
+class Curation(BaseModel, frozen=True):
+    """The analyst's edits to a corpus, kept beside the file's own cells."""
+
+    renamed: dict[str, str] = {}  # classes with one new name are merged, and those with "" are set aside
+    dictionary: tuple[str, ...] = ()
+    stop_words: tuple[str, ...] = ()
+    stripped: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """`table` holds the user's cells untouched. Everything else is derived, and shares its index."""
+
+    table: pd.DataFrame
+    roles: Roles
+    curation: Curation = field(default_factory=Curation)
+    corrections: dict[int, str] = field(default_factory=dict)  # a supervisor's labels, by row
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def text(self, column: str | None) -> pd.Series:
+        if column is None:
+            return pd.Series("", self.table.index, dtype="str")
+        if column not in self.table:
+            raise UserError("The file has no column named {column}.", column=column)
+        return as_text(self.table[column])
+
+    @cached_property
+    def messages(self) -> pd.DataFrame:
+        """`title` and `body`, as text, beside the user's other columns."""
+        others = self.table.drop(columns=[self.roles.title, self.roles.body], errors="ignore")
+        return others.assign(title=self.text(self.roles.title), body=self.text(self.roles.body))
+
+    @cached_property
+    def labels(self) -> pd.Series:
+        """Each message's class, or "" where it has none."""
+        labels = as_labels(self.text(self.roles.label))
+        labels[list(self.corrections)] = list(self.corrections.values())
+        return labels.replace(self.curation.renamed)
+
+    @cached_property
+    def preparation(self) -> Preparation:
+        """jieba would split a name such as 市住建局, so the class names join the dictionary."""
+        names = sorted(name for name in self.labels.unique() if 1 < len(name) < 20 and name.isalpha())
+        return Preparation(
+            language=self.language,
+            dictionary=(*names, *self.curation.dictionary),
+            stop_words=self.curation.stop_words,
+            stripped=self.curation.stripped,
+        )
+
+    @cached_property
+    def times(self) -> pd.Series:
+        return as_times(self.table[self.roles.time] if self.roles.time else self.text(None))
+
+    @cached_property
+    def ids(self) -> pd.Series:
+        """The file's own ids, or else a digest of the text, which stays the same in another file."""
+        if self.roles.id:
+            ids = self.text(self.roles.id)
+        else:
+            ids = pd.Series([f"m{digest:016x}" for digest in self.digests], self.table.index, dtype="str")
+        repeat = ids.groupby(ids).cumcount()
+        return ids.where(repeat == 0, ids + "-" + repeat.astype("str"))
+
+    @cached_property
+    def digests(self) -> pd.Series:
+        return pd.util.hash_pandas_object(self.messages[["title", "body"]], index=False, categorize=False)
+
+    @cached_property
+    def language(self) -> Language:
+        sample = self.messages.iloc[:: len(self) // 500 + 1]
+        return detect_language((sample["title"] + " " + sample["body"]).tolist())
+
+    @cached_property
+    def is_copy(self) -> pd.Series:
+        augmented = {SOURCE_ID, AUGMENTATION} <= set(self.table)
+        return self.text(AUGMENTATION if augmented else None) != ""
+
+    @cached_property
+    def groups(self) -> pd.Series:
+        """Near-duplicates share a number. A copy has its source's, or -1 if that is not in the file."""
+        originals = self.messages[~self.is_copy]
+        prepare = Preparation(language=self.language).texts
+        groups = pd.Series(-1, self.table.index)
+        if len(originals):
+            titles, bodies = prepare(originals["title"].tolist()), prepare(originals["body"].tolist())
+            groups[~self.is_copy] = near_duplicate_groups(titles, bodies, self.language).astype(np.int64)
+        if self.is_copy.any():
+            sources = self.text(SOURCE_ID)
+            of_source = groups[~self.is_copy].groupby(sources[~self.is_copy])
+            # Two files can use one id for different messages; then the source is not known.
+            known = of_source.first()[of_source.nunique() == 1]
+            groups[self.is_copy] = sources[self.is_copy].map(known).fillna(-1).astype(np.int64)
+        return groups
+
+
+def read_corpus(
+    *sources: Source,
+    title: str | None = None,
+    body: str | None = None,
+    label: str | None = None,
+    time: str | None = None,
+) -> Corpus:
+    """Read one file or several. Roles that are not named are guessed."""
+    table = read_table(*sources)
+    return Corpus(table, guess_roles(table, title=title, body=body, label=label, time=time))

@@ -1,0 +1,96 @@
+"""One-against-the-rest support vector machines with squared hinge loss, by dual coordinate descent.
+
+liblinear solves the same problem a class at a time. Here one pass over a message serves every class,
+the data can come in batches, and work can be cancelled between them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from scipy.sparse import csr_array
+
+_INTERCEPT = 0.1  # the square of a constant feature
+
+
+class Chunk(NamedTuple):
+    features: csr_array
+    targets: np.ndarray
+    rows: np.ndarray  # those to learn from
+
+
+def fit_svm(
+    chunks: Sequence[Chunk],
+    positive_costs: np.ndarray,
+    cost: float,
+    passes: int,
+    rng: np.random.Generator,
+    on_progress: Callable[[float], None],
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights (features, classes) and the intercepts. The chunks' rows must be in random order."""
+    classes = len(positive_costs)
+    weights = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
+    intercepts = np.zeros(classes, dtype=np.float32)
+    duals = [np.zeros((len(chunk.targets), classes), dtype=np.float32) for chunk in chunks]
+    order = np.concatenate([rng.permutation(len(chunks)) for _ in range(passes)])
+    for step, number in enumerate(order):
+        on_progress(step / len(order))
+        features, targets, rows = chunks[number]
+        matrix = features.indptr, features.indices, features.data
+        _descend(
+            *matrix, targets, rng.permutation(rows), positive_costs, cost, duals[number], weights, intercepts
+        )
+    return weights, intercepts
+
+
+def messages_by_class(chunks: Sequence[Chunk], classes: int) -> np.ndarray:
+    """How many messages of each class (columns) have each feature (rows)."""
+    counts = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
+    for features, targets, rows in chunks:
+        _count(features.indptr, features.indices, targets, rows, counts)
+    return counts
+
+
+@numba.njit(cache=True, nogil=True)
+def _count(
+    starts: np.ndarray, columns: np.ndarray, targets: np.ndarray, rows: np.ndarray, counts: np.ndarray
+) -> None:
+    for row in rows:
+        for column in columns[starts[row] : starts[row + 1]]:
+            counts[column, targets[row]] += 1
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _descend(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    targets: np.ndarray,
+    rows: np.ndarray,
+    positive_costs: np.ndarray,
+    cost: float,
+    duals: np.ndarray,
+    weights: np.ndarray,
+    intercepts: np.ndarray,
+) -> None:
+    classes = len(intercepts)
+    scores = np.empty(classes, dtype=np.float32)
+    for row in rows:
+        scores[:] = intercepts
+        square = _INTERCEPT
+        for entry in range(starts[row], starts[row + 1]):
+            column, value = np.uint32(columns[entry]), values[entry]
+            square += value * value
+            for k in range(classes):
+                scores[k] += value * weights[column, k]
+        for k in range(classes):
+            sign, ridge = (1, 0.5 / positive_costs[k]) if k == targets[row] else (-1, 0.5 / cost)
+            gradient = sign * scores[k] - 1 + ridge * duals[row, k]
+            change = max(-gradient / (square + ridge), -duals[row, k])
+            if change:
+                duals[row, k] += change
+                step = np.float32(sign * change)
+                intercepts[k] += step * _INTERCEPT
+                for entry in range(starts[row], starts[row + 1]):
+                    weights[np.uint32(columns[entry]), k] += step * values[entry]

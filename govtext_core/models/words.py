@@ -1,0 +1,149 @@
+"""Networks that learn their own word vectors: the vocabulary, and the words that each input reads."""
+
+import json
+from abc import abstractmethod
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+import torch
+from pydantic import Field
+from torch import nn
+
+from govtext_core.i18n import N_
+from govtext_core.models.examples import PADDING, Ids
+from govtext_core.models.network import Network, NetworkModel, NetworkSettings
+from govtext_core.progress import Progress
+from govtext_core.text.language import common_words
+from govtext_core.text.normalising import normalise
+from govtext_core.text.preparation import joined
+from govtext_core.text.vectors import word_vectors
+
+_UNKNOWN = 1
+_MOST_WORDS = 100_000
+_LONGEST_WORD = 24  # anything longer is a link or an identifier, which a saved model should not hold
+
+
+class WordSettings(NetworkSettings, frozen=True):
+    max_words: int = Field(160, ge=1, le=5000, title=N_("Words read from each message"))
+    vector_size: int = Field(128, ge=4, le=1024, title=N_("Size of word vectors"))
+    vectors: Literal["fine-tuned", "static", "random"] = Field("fine-tuned", title=N_("Word vectors"))
+    min_count: int = Field(3, ge=1, title=N_("Times a word must occur"))
+    drop_stop_words: bool = Field(False, title=N_("Drop stop words and punctuation"))
+    teaching: int = Field(3, ge=0, le=50, title=NetworkSettings.model_fields["teaching"].title)
+
+
+class Passage(NamedTuple):
+    text: str
+    offset: int  # of the text within the joined message
+    max_words: int
+
+
+class WordEmbedding(nn.Embedding):
+    rate_factor = 1.0
+
+
+S = TypeVar("S", bound=WordSettings)
+
+
+class WordModel(NetworkModel[S]):
+    vocabulary_: dict[str, int]
+    words_per_second: ClassVar[float] = 25_000  # in training, on two cores
+
+    @abstractmethod
+    def _network(self, embedding: nn.Embedding) -> Network: ...
+
+    def _passages(self, title: str, body: str) -> list[Passage]:
+        """The text for each of the network's inputs. A mark shows where the title ends."""
+        return [Passage(f"{title}¶{body}" if title else body, 0, self.settings.max_words)]
+
+    def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
+        sentences = [self.preparation.segmenter.words(text[:2000]) for text in joined(messages)]
+        self._know(["¶", *self._frequent(sentences)])
+        self._know(["¶", *self._frequent(sentences := list(map(self._spelt, sentences)))])
+        embedding = self._embedding()
+        if self.settings.vectors != "random":
+            size, least = self.settings.vector_size, self.settings.min_count
+            words, vectors = word_vectors(sentences, size, self.seed, least, progress)
+            known = [at for at, word in enumerate(words) if word in self.vocabulary_]
+            if len(known) > 1:
+                vectors = vectors[known] - vectors[known].mean(axis=0)
+                rows = [self.vocabulary_[words[at]] for at in known]
+                embedding.weight.data[rows] = torch.from_numpy(0.5 * vectors / vectors.std())
+        embedding.weight.requires_grad = self.settings.vectors != "static"
+        self.network_ = self._network(embedding).to(self._device)
+
+    def _frequent(self, sentences: list[list[str]]) -> list[str]:
+        counts = Counter(chain.from_iterable(sentences)).most_common(_MOST_WORDS)
+        return [
+            word for word, count in counts if count >= self.settings.min_count and len(word) <= _LONGEST_WORD
+        ]
+
+    def _know(self, words: list[str]) -> None:
+        self.vocabulary_ = {word: number for number, word in enumerate(dict.fromkeys(words), _UNKNOWN + 1)}
+        self._stop_words = set(normalise(self.preparation.stop_words))
+        if self.settings.drop_stop_words:
+            self._stop_words |= common_words(self.preparation.language)
+            self._stop_words |= {word for word in words if not np.any([letter.isalnum() for letter in word])}
+
+    def _spelt(self, words: list[str]) -> list[str]:
+        """Without stop words, and with each rare Chinese word as its characters, which carry meaning too."""
+        known, dropped = self.vocabulary_, self._stop_words
+        return [
+            token
+            for word in words
+            if word not in dropped
+            for token in ((word,) if word in known or word < "\u3400" else word)
+        ]
+
+    def _tokens(self, passage: Passage) -> list[str]:
+        reach = passage.max_words * (4 if self.preparation.language == "zh" else 12) + 100
+        return self._spelt(self.preparation.segmenter.words(passage.text[:reach]))[: passage.max_words]
+
+    def _inputs(self, messages: pd.DataFrame) -> list[tuple[Passage, ...]]:
+        return list(
+            zip(*map(self._passages, messages["title"].tolist(), messages["body"].tolist()), strict=True)
+        )
+
+    def _ids(self, messages: pd.DataFrame) -> list[list[Ids]]:
+        number = self.vocabulary_.get
+        return [
+            [[number(token, _UNKNOWN) for token in self._tokens(passage)] for passage in passages]
+            for passages in self._inputs(messages)
+        ]
+
+    def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
+        def locate(passage: Passage) -> list[tuple[int, int]]:
+            spans, end = [], 0
+            for token in self._tokens(passage):
+                end = passage.text.index(token, end) + len(token)
+                spans.append((passage.offset + end - len(token), passage.offset + end))
+            return spans
+
+        return [list(map(locate, passages)) for passages in self._inputs(messages)]
+
+    def _embedding(self) -> nn.Embedding:
+        # On a CPU, updating only a batch's words is much faster; on a GPU it would force synchronisation.
+        size, sparse = len(self.vocabulary_) + _UNKNOWN + 1, self._device.type == "cpu"
+        embedding = WordEmbedding(size, self.settings.vector_size, PADDING, sparse=sparse)
+        embedding.weight.data *= 0.1
+        return embedding
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        (folder / "vocabulary.json").write_text(
+            json.dumps(list(self.vocabulary_), ensure_ascii=False), "utf-8"
+        )
+
+    def load(self, folder: Path) -> None:
+        self._know(json.loads((folder / "vocabulary.json").read_bytes()))
+        self._load_weights(self._network(self._embedding()), folder)
+
+    @classmethod
+    def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
+        words = min(characters / 2, settings.max_words) + settings.teaching * min(characters / 2, 35)
+        speed = cls.words_per_second * (15 if on_gpu else 1)
+        return 5 + 30 * (settings.vectors != "random") + settings.epochs * messages * words / speed
