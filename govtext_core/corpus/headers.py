@@ -10,13 +10,13 @@ import pandas as pd
 from govtext_core.corpus.cells import PADDING, cell_text
 from govtext_core.corpus.formats.grids import Grid, is_blank
 from govtext_core.corpus.profiles import NUMBER
-from govtext_core.corpus.vocabulary import meaning_of
+from govtext_core.corpus.vocabulary import OUR_COLUMNS, meaning_of
 from govtext_core.i18n import UserError
 
 _HEADER_WITHIN = 30
 _EVIDENCE_ROWS = 200
 _FIGURE = re.compile(rf"{NUMBER}|\d{{1,4}}[-/.年]\d\d?[-/.月]\d.*|[A-Za-z]{{0,5}}[-\d]{{5,}}")
-_SENTENCE = re.compile(r"[，。！？!?]|, |\. |.{60}", re.DOTALL)
+_SENTENCE = re.compile(r"[，。！？!?]|, |\. | \w{3,}\.$|.{60}", re.DOTALL)
 _TOTAL = re.compile(r"(?i)(?:[合总總小共]\s*[计計]|(?:grand |sub)?total(?:es|s)?)\W*")
 _FOOTNOTE = re.compile(
     r"(?i)(?:备?注|備?註|说明|說明|[制填製]表\w{0,2}|导出\w{0,2}|数据来源|notes?|source|notas?|fuente)\s*[:：]"
@@ -106,19 +106,28 @@ def _header(rows: list[Row]) -> tuple[Row, int]:
 
 def _naming(rows: list[Row], at: int) -> int:
     """How many more cells of a row are column names than are data."""
+    row = rows[at]
+    # The neighbours may be the other half of a header of two rows.
+    others = [other for other in rows[: max(at - 1, 0)] + rows[at + 2 :] if _differs(other, row)]
+    numbered = at == 0 and _is_numbered(rows)
     score = 0
-    for column, cell in enumerate(rows[at]):
-        if cell == str(column + 1) and rows[at][0] == "1" and rows[at][1:2] != ["1"] and at == 0:
-            score += rows[at][1:2] == ["2"]  # as we write a table that came without a header
-        elif meaning_of(cell).familiar and cell not in rows[at][:column]:
-            # "complaint" can be a class. It is one if it comes again, other than in a repeated header.
-            others = [row for row in rows if row[column] == cell and _differs(row, rows[at])]
-            score += len(others) <= (at > 0 and rows[at - 1] in others) + (
-                rows[at + 1 : at + 2] == others[-1:]
-            )
+    for column, cell in enumerate(row):
+        if numbered and cell == str(column + 1):
+            score += 1
+        elif meaning_of(cell).familiar and cell not in row[:column]:
+            score += all(other[column] != cell for other in others)  # "complaint" can be a class
         elif _FIGURE.fullmatch(cell) or _SENTENCE.search(cell):
             score -= 1
     return score
+
+
+def _is_numbered(rows: list[Row]) -> bool:
+    """Whether the first row is 1, 2, 3, as we write the names of a table that came without any."""
+    first = rows[0]
+    if len(first) == 1:
+        return not all(row[0].isdecimal() for row in rows)
+    added = next((at for at, cell in enumerate(first) if OUR_COLUMNS.fullmatch(cell)), len(first))
+    return all(cell == str(at) or meaning_of(cell).familiar for at, cell in enumerate(first[:added], 1))
 
 
 def _differs(row: Row, other: Row) -> bool:

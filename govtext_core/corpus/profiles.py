@@ -71,8 +71,9 @@ class Profile:
         if not self.is_numeric:
             return False
         noughts = self._share(self.values == "0")
-        fractions = self._share(self.values.str.contains(".", regex=False))
-        return fractions > 0.2 or (noughts > 0.4 and self.distinct > 6)
+        fractions = self._share(self.values.str.contains("[.,]"))
+        gaps = pd.to_numeric(self.values, errors="coerce").max() > self.distinct  # classes count 0, 1, 2
+        return fractions > 0.2 or (noughts > 0.4 and gaps) or (noughts > 0.85 and self.distinct > 2)
 
     @cached_property
     def names_offices(self) -> bool:

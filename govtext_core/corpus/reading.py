@@ -1,5 +1,6 @@
 """Files as they come, read into one table with every cell kept exactly."""
 
+import math
 import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -97,10 +98,10 @@ def _sheets(file: str, content: bytes) -> dict[str, pd.DataFrame]:
 
 
 def _text(file: str, content: bytes) -> str:
-    # At the default threshold, real messages full of tabs and exclamation marks are refused as noise.
+    # Under any threshold, real messages full of tabs and exclamation marks can be refused as noise.
     # The encoding that an exported page declares is often not the one it has.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        content, cp_isolation=_ENCODINGS, steps=20, threshold=math.inf, preemptive_behaviour=False
     ).best()
     if match is None:
         raise UserError(

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from govtext_core.i18n import UserError
 
 _NUMERIC = (
-    r"(?i)^(?:民[国國] ?)?(?P<first>\d{1,4}) ?(?P<mark>[-/.年]) ?(?P<middle>\d{1,2}) ?[-/.月] ?(?P<last>\d{1,4})"
-    r"(?P<clock>\D.*)?$"
+    r"(?i)^(?:民[国國] ?)?(?P<first>\d{1,4}) ?(?P<mark>[-/.年]) ?(?P<middle>\d{1,2}) ?[-/.月] ?"
+    r"(?P<last>\d{1,4})(?P<clock>\D.*)?$"
 )
 _CLOCK = r"(?P<hour>\d{1,2}) ?[:时時点點] ?(?P<minute>\d{1,2})?(?:[:分] ?(?P<second>\d{1,2}(?:\.\d+)?))?"
 _AFTERNOON = r"(?i)下午|晚上|傍晚|中午 ?0?[12]\D|p\.? ?m\b"

@@ -120,7 +120,7 @@ def _excel_length(text: str) -> int:
 
 
 def _sheet_names(wanted: Iterable[str]) -> list[str]:
-    """Excel allows 31 characters, none of []:*?/\\, no ' at either end, and no two names alike but for case."""
+    """Excel allows 31 characters, none of []:*?/\\, no ' at an end, and no two alike but for case."""
     names, taken = [], {"history"}  # a name that Excel keeps for itself
     for wish in wanted:
         stem = re.sub(r"[][:*?/\\\0-\x1f\ufffe\uffff]", "_", str(wish)).strip("' ") or "Sheet"

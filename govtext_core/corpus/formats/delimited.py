@@ -44,17 +44,22 @@ def read_delimited(file: str, text: str) -> list[Grid]:
     try:
         cells = gather(file, _rows(file, text, separator, spaced, quoted=True), "str")
     except _StrayQuote as stray:
-        # Some exports never quote, so a quotation mark there is just a character. Their rows are all alike.
         cells = gather(file, _rows(file, text, separator, spaced, quoted=False), "str")
-        widths = cells.notna().sum(axis="columns")
-        enclosed = any(cells[column].str.fullmatch(r'".*"".*"').any() for column in cells)
-        if enclosed or (widths.loc[widths.idxmax() :] != widths.max()).any():
+        if not _never_quotes(cells):
             raise UserError(
                 "Row {row} of “{file}” has a quotation mark that is out of place or never closed.",
                 file=file,
                 row=stray.args[0],
             ) from None
     return [Grid(pd.DataFrame({column: _unguard(cells[column]) for column in cells}), delimited=True)]
+
+
+def _never_quotes(cells: pd.DataFrame) -> bool:
+    """In some exports a quotation mark is just a character: rows stay alike, and it seldom encloses a cell."""
+    widths = cells.notna().sum(axis="columns")
+    opened = sum(cells[column].str.startswith('"').sum() for column in cells)
+    enclosed = sum(cells[column].str.fullmatch('".*"').sum() for column in cells)
+    return bool(2 * enclosed < opened and (widths.loc[widths.idxmax() :] == widths.max()).all())
 
 
 class _StrayQuote(Exception):

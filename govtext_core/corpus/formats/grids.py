@@ -1,7 +1,7 @@
 """Rows of cells as a file holds them, gathered within the limits."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,8 @@ def gather(file: str, rows: Iterable[Sequence[object]], dtype: str) -> pd.DataFr
     while batch := dict(islice(filled, _BATCH_ROWS)):
         height, width = height + len(batch), max(width, *map(len, batch.values()))
         check_size(file, height - 1, width)
-        batches.append(pd.DataFrame(list(batch.values()), index=list(batch), dtype=dtype))
+        columns = (pd.Series(column, dtype=dtype) for column in zip_longest(*batch.values()))
+        batches.append(pd.DataFrame(dict(enumerate(columns))).set_axis(list(batch)))
     if not batches:
         return pd.DataFrame()
     cells = blank = pd.concat(batches)

@@ -60,7 +60,7 @@ def _check_unpacked_size(file: str, content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > allowed:
             raise UserError(
-                "“{file}” unpacks to more than {limit:,} MB, too much for a workbook of its size; save it as CSV.",
+                "“{file}” unpacks to more than {limit:,} MB, too much for its size; save it as CSV.",
                 file=file,
                 limit=allowed // limits.MEGABYTE,
             )
