@@ -60,7 +60,8 @@ def as_labels(column: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(as_text(column))
     spellings = distinct.tolist()
     keys = [label_key(spelling) for spelling in spellings]
-    unusual = [len(name) + (not unicodedata.is_normalized("NFKC", name)) for name in spellings]
+    # Between equally common spellings, the one without spaces or wide letters wins.
+    unusual = np.array([len(name) + (not unicodedata.is_normalized("NFKC", name)) for name in spellings])
     commonest = {"": ""}
     for code in np.lexsort((unusual, -np.bincount(codes))).tolist():
         commonest.setdefault(keys[code], spellings[code])

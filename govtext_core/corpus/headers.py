@@ -139,7 +139,11 @@ def _heads_messages(row: Row) -> bool:
 
 
 def _continues_header(rows: list[Row], at: int) -> bool:
-    own = [cell for cell, above in zip(rows[at], rows[at - 1], strict=True) if cell and cell != above]
+    """Group names leave gaps in the upper row; otherwise only a translation is more of the header."""
+    upper, lower = rows[at - 1], rows[at]
+    if all(upper) and "".join(upper).isascii() == "".join(lower).isascii():
+        return False
+    own = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
     familiar = sum(meaning_of(cell).familiar for cell in own)
     return familiar >= max(2, 0.6 * len(own)) and _naming(rows, at) >= familiar
 

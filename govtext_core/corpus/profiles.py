@@ -52,7 +52,7 @@ class Profile:
     @cached_property
     def is_time(self) -> bool:
         """Bare numbers are times only where the name says so."""
-        if self.is_numeric and self.kind != "time":
+        if self.is_numeric and not self.groups & {"time", "arrival"}:
             return False
         return self._share(self.times[self.values.index].notna()) >= 0.5
 

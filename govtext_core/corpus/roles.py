@@ -72,16 +72,13 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 
 def label_columns(table: pd.DataFrame, roles: Roles) -> list[str]:
     """Every column that could be the label, beginning with the one that is."""
-    others = _ranked(
-        (column for column in _without_role(table, roles) if column.distinct > 1),
-        _label_score,
-    )
+    others = _ranked((column for column in _without_role(table, roles) if column.distinct > 1), _label_score)
     return [roles.label, *others] if roles.label else others
 
 
 def reply_time_column(table: pd.DataFrame, roles: Roles) -> str | None:
     def score(column: Profile) -> float:
-        if column.kind != "time" or "deadline" in column.groups or not column.is_time:
+        if column.kind not in ("time", "reply") or "deadline" in column.groups or not column.is_time:
             return 0
         return 3 * ("reply" in column.groups) + 2 * bool(column.groups & {"closing", "feedback"})
 
@@ -158,9 +155,10 @@ def _label_score(column: Profile) -> float:
             return 0
         # A column with one class or none still beats having no label: the user is told what is wrong with it.
         return rank + column.filled if column.distinct > 1 and column.filled > 0.05 else rank / 100
-    if not column.repeats or column.distinct < 2 or column.is_time or column.is_tally:
+    like_classes = column.repeats or (str(column.name).isdecimal() and column.names_offices)
+    if not like_classes or column.distinct < 2 or column.is_time or column.is_tally:
         return 0
-    if column.kind in ("title", "body"):  # 主题 and "issue" sometimes hold a short list of topics
+    if "topic" in column.groups and column.kind in ("title", "body"):
         return 0.01 * (column.distinct <= len(column.values) / 20 and column.length <= 20)
     if column.kind == "unknown":
         return 0.2 + 0.2 * column.is_words + 0.3 * column.names_offices + 0.1 * column.filled
@@ -181,8 +179,8 @@ def _time_score(column: Profile) -> float:
     later = column.groups & (LATER | {"deadline", "feedback", "handling", "final"})
     if column.kind not in ("time", "unknown") or later or not column.is_time:
         return 0
-    if column.kind == "unknown":  # of several times, the message's own is the earliest
-        return 1 / column.times.mean().timestamp() if column.times.mean().year > 1970 else 0
+    if not column.groups & {"time", "arrival"}:  # of several unnamed times, the message's is the earliest
+        return 1 / column.times.mean().toordinal()
     return 2 + 2 * ("arrival" in column.groups) - ("first" in column.groups) + column.filled / 2
 
 

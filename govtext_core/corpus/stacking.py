@@ -25,11 +25,7 @@ def join_sheets(file: str, sheets: dict[str, pd.DataFrame]) -> tuple[pd.DataFram
     kept, left_out = [], []
     for name, sheet in sheets.items():
         table = _aligned(sheet, sheets[main])
-        body, shared = bodies[main], table.columns.intersection(sheets[main].columns)
-        alike = 2 * len(shared) > min(table.shape[1], sheets[main].shape[1]) and _is_headless(table) == (
-            _is_headless(sheets[main])
-        )
-        if name == main or (alike and body and body.name in shared and _same_shape(table, sheets[main])):
+        if name == main or _same_kind(table, sheets[main], bodies[main]):
             kept.append(table)
         elif weight(name)[0] and len(table) >= 0.2 * len(sheets[main]):
             raise UserError(
@@ -78,6 +74,13 @@ def _holds_messages(table: pd.DataFrame, body: Profile) -> bool:
     return named and bool(kinds & {"label", "time", "title"})
 
 
+def _same_kind(table: pd.DataFrame, main: pd.DataFrame, body: Profile | None) -> bool:
+    if _is_headless(table) or _is_headless(main):
+        return table.columns.equals(main.columns) and _same_shape(table, main)
+    shared = table.columns.intersection(main.columns)
+    return body is not None and body.name in shared and 2 * len(shared) > min(table.shape[1], main.shape[1])
+
+
 def _is_headless(table: pd.DataFrame) -> bool:
     return all(name.isdecimal() for name in table.columns)
 
@@ -87,9 +90,7 @@ def _shape(table: pd.DataFrame) -> list[tuple[bool, bool] | None]:
 
 
 def _same_shape(table: pd.DataFrame, other: pd.DataFrame) -> bool:
-    """Without names to go by, two tables are alike if they have numbers and times in the same places."""
-    if not _is_headless(table):
-        return True
+    """Without names to go by, tables are alike if numbers and times stand in the same places."""
     if table.shape[1] != other.shape[1]:
         return False
     return all(a == b or None in (a, b) for a, b in zip(_shape(table), _shape(other), strict=True))

@@ -16,7 +16,7 @@ OUR_COLUMNS = re.compile(
     r"(source_id|augmentation|predicted|confidence|(second|third)(_confidence)?|decision|keywords)"
     r"( ?\(\d+\)|[._]\d+)?"
 )
-LATER = frozenset({"reply", "closing", "afterwards"})
+LATER = frozenset({"reply", "closing", "afterwards", "staff"})
 _LABELS = frozenset({"department", "label", "category", "attitude", "rating"})
 _MESSAGES = frozenset({"body", "request", "feedback"})
 _LONGEST_NAME = 60
@@ -66,7 +66,7 @@ def meaning_of(name: str) -> Meaning:
 def _kind(words: list[set[str]], groups: frozenset[str]) -> Kind:
     nouns = [word for word in words if word - {"filler", "vague"}]
     head = nouns[-1] if nouns else set()
-    if "time" in groups or ("arrival" in groups and groups <= {"arrival", "filler"} and len(words) > 1):
+    if "time" in groups:
         return "time"
     if "other" in groups and not head & {"body", "title", "department"}:
         return "other"

@@ -165,8 +165,8 @@ class _AllDigits(float):
 def _write_value(sheet: Any, row: int, column: int, cell: object, styles: dict[str, Any]) -> None:
     if isinstance(cell, bool | np.bool_):
         sheet.write_boolean(row, column, bool(cell))
-    elif isinstance(cell, int | np.integer) and abs(cell) < 10**15:
-        sheet.write_number(row, column, int(cell), styles["long number"] if abs(cell) >= 10**11 else None)
+    elif isinstance(cell, int | np.integer) and (size := abs(int(cell))) < 10**15:
+        sheet.write_number(row, column, int(cell), styles["long number"] if size >= 10**11 else None)
     elif isinstance(cell, float | np.floating) and math.isfinite(cell):
         sheet.write_number(row, column, _AllDigits(cell))
     elif isinstance(cell, date) and cell.year > 1900:

@@ -83,6 +83,11 @@ def test_a_class_that_could_be_a_column_name_makes_no_header():
     assert plain(read(rows), header=False) == rows
 
 
+def test_a_terse_first_message_is_not_more_of_the_header():
+    text = "标题,内容,类型\n问题,咨询,建议\n路灯,路灯坏了三天,投诉\n"
+    assert plain(read(text)) == text
+
+
 def test_unfamiliar_names_are_still_a_header(orders):
     renamed = orders.set_axis(["BH", "SLSJ", "BT", "NR", "CBDW"], axis="columns")
     assert_frame_equal(read(plain(renamed)), renamed)

@@ -35,10 +35,11 @@ def table_of(columns):
 
 
 HOTLINE = table_of(
-    "序号=id, 工单编号=id, 来电号码=id, 办结时间=late, 办理期限=late, 回复时间=late, 派单时间=early, 受理时间=early, "
-    "工单来源=class, 工单类型=class, 紧急程度=class, 所属区县=class, 事发地址=title, 回复内容=long, 办理情况=long, "
-    "承办意见=long, 标题=title, 诉求内容=title, 主要内容=body, 受理单位=class, 首派部门=office, 协办单位=office, "
-    "处置单位=office, 承办单位=office, 是否办结=class, 受理人=class, 工单状态=class, 备注=long"
+    "序号=id, 工单编号=id, 来电号码=id, 办结时间=late, 办理期限=late, 回复时间=late, 派单时间=early, "
+    "受理时间=early, 工单来源=class, 工单类型=class, 紧急程度=class, 所属区县=class, 事发地址=title, "
+    "回复内容=long, 办理情况=long, 承办意见=long, 标题=title, 诉求内容=title, 主要内容=body, "
+    "受理单位=class, 首派部门=office, 协办单位=office, 处置单位=office, 承办单位=office, 是否办结=class, "
+    "受理人=class, 工单状态=class, 备注=long"
 )
 
 
@@ -61,10 +62,24 @@ def test_a_hotline_export():
 @pytest.mark.parametrize(
     ("columns", "expected"),
     [
-        ("回覆內容=long, 案件編號=id, 主　旨=title, 陳情內容=body, 承辦機關=office, 陳情日期=early", "陳情內容|主　旨|承辦機關|陳情日期|案件編號"),
-        ("user_id=id, closedAt=late, created_at=early, Response Text=long, Subject=title, Customer Message=body, Type=class, Agency=office", "Customer Message|Subject|Agency|created_at|"),
-        ("Fecha de respuesta=late, Fecha=early, Respuesta=long, Descripción=body, Asunto=title, Tipo de solicitud=class, Folio=id", "Descripción|Asunto|Tipo de solicitud|Fecha|Folio"),
-        ("留言用户=class, 留言详情=body, 反对数=digit, 点赞数=likes, 答复意见=long, 答复时间=late", "留言详情||||"),
+        (
+            "回覆內容=long, 案件編號=id, 主　旨=title, 陳情內容=body, 承辦機關=office, 陳情日期=early",
+            "陳情內容|主　旨|承辦機關|陳情日期|案件編號",
+        ),
+        (
+            "user_id=id, closedAt=late, created_at=early, Response Text=long, Subject=title, "
+            "Customer Message=body, Type=class, Agency=office",
+            "Customer Message|Subject|Agency|created_at|",
+        ),
+        (
+            "Fecha de respuesta=late, Fecha=early, Respuesta=long, Descripción=body, Asunto=title, "
+            "Tipo de solicitud=class, Folio=id",
+            "Descripción|Asunto|Tipo de solicitud|Fecha|Folio",
+        ),
+        (
+            "留言用户=class, 留言详情=body, 反对数=digit, 点赞数=likes, 答复意见=long, 答复时间=late",
+            "留言详情||||",
+        ),
         ("1=id, 2=late, 3=early, 4=title, 5=body, 6=reply, 7=likes, 8=class, 9=office", "5|4|9|3|1"),
         ("1=digit, 2=body", "2||1||"),
         ("text=body, label=digit", "text||label||"),
@@ -73,10 +88,15 @@ def test_a_hotline_export():
         ("主题=class, 内容=body", "内容||主题||"),
         ("内容=body, 承办部门=empty, 类别=class", "内容||类别||"),
         ("内容=body, 部门意见=long, 问题类型=class, 编号=digit", "内容||问题类型||"),
+        ("标题=class, 内容=body, 工作人员意见=long", "内容|标题|||"),
         ("内容=empty, 部门=office", "内容||部门||"),
-        ("内容=body, source_id=id, augmentation=class, predicted=office, second=office, decision=class, keywords=long, predicted (2)=office", "内容||||"),
+        (
+            "内容=body, source_id=id, augmentation=class, predicted=office, second=office, "
+            "decision=class, keywords=long, predicted (2)=office",
+            "内容||||",
+        ),
     ],
-)  # fmt: skip
+)
 def test_guesses(columns, expected):
     assert "|".join(name or "" for name in guess_roles(table_of(columns)).model_dump().values()) == expected
 

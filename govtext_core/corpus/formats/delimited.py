@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
+from typing import Literal
 
 import pandas as pd
 
@@ -55,7 +56,7 @@ def read_delimited(file: str, text: str) -> list[Grid]:
 
 
 def _never_quotes(cells: pd.DataFrame) -> bool:
-    """In some exports a quotation mark is just a character: rows stay alike, and it seldom encloses a cell."""
+    """Some exports treat a quote as any character: rows stay alike, and few cells are in quotes."""
     widths = cells.notna().sum(axis="columns")
     opened = sum(cells[column].str.startswith('"').sum() for column in cells)
     enclosed = sum(cells[column].str.fullmatch('".*"').sum() for column in cells)
@@ -71,7 +72,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _rows(file: str, text: str, separator: str, spaced: bool, *, quoted: bool) -> Iterator[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
         _lines(text), delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True
     )

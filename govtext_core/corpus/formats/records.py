@@ -23,13 +23,8 @@ def read_records(file: str, text: str) -> pd.DataFrame:
             check_size(file, 0, len(keys))
             yield [_text(record.get(key)) for key in keys]
 
-    cells = gather(file, rows(), "str")
-    return (
-        cells.reindex(columns=range(len(keys)))
-        .fillna("")
-        .astype("str")
-        .set_axis(list(map(_text, keys)), axis=1)
-    )
+    cells = gather(file, rows(), "str").reindex(columns=range(len(keys)), fill_value="")
+    return cells.fillna("").set_axis([_text(key) for key in keys], axis="columns")
 
 
 def _records(file: str, text: str) -> Iterator[dict[str, object]]:

@@ -23,6 +23,7 @@ from govtext_core.i18n import UserError
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def read_workbook(file: str, content: bytes) -> list[Grid]:
@@ -36,15 +37,10 @@ def read_workbook(file: str, content: bytes) -> list[Grid]:
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except BaseException as error:
+        # Damage can make calamine panic, and a panic is no Exception and has no class to import.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         if isinstance(error, PasswordError) or _ENCRYPTED in content:
             raise UserError("“{file}” has a password; save a copy without one.", file=file) from error
         if "Cell limit exceeded" in str(error):
