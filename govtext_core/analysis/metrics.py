@@ -9,7 +9,7 @@ import pandas as pd
 
 from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.i18n import UserError
+from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.router import Router
 
@@ -88,6 +88,15 @@ class Scores:
         np.add.at(chosen, predicted, draws.T)
         hits[label[label == predicted]] = draws.T[label == predicted]
         return (2 * hits / (support + chosen).clip(1)).T, support.T, chosen.T
+
+    @property
+    def headline(self) -> dict[str, Estimate]:
+        """By untranslated name."""
+        return {
+            N_("Accuracy"): self.accuracy,
+            N_("Macro-F1"): self.macro_f1,
+            N_("Weighted F1"): self.weighted_f1,
+        }
 
     def as_json(self) -> dict[str, Any]:
         estimates = {"accuracy": self.accuracy, "macro_f1": self.macro_f1, "weighted_f1": self.weighted_f1}

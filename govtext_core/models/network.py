@@ -87,6 +87,7 @@ class NetworkModel(Model[S]):
         teacher = None
         if self.settings.teaching:
             teacher = Teacher(self.preparation, self.seed, train, unlabelled)
+            self._prime(teacher)
         ids = self._ids(train)
         answers = np.eye(len(self.classes_), dtype=np.float32)[self.targets(train)]
 
@@ -100,6 +101,9 @@ class NetworkModel(Model[S]):
 
         validate = self._validator(validation)
         train_network(self.network_, self.settings, lesson, validate, rng, progress.part(0.15, 1))
+
+    def _prime(self, teacher: Teacher) -> None:
+        """Take from the teacher whatever can be had before the first step."""
 
     def _loss(self, targets: np.ndarray, class_weights: np.ndarray) -> Loss:
         wanted, weights = (torch.from_numpy(array).to(self._device) for array in (targets, class_weights))

@@ -13,15 +13,18 @@ class Entry(NamedTuple):
     path: str  # module and class, within this package
     purpose: str
     baseline: bool = False
+    uses_torch: bool = True
 
 
 MODELS = {
-    "linear": Entry("linear.Linear", N_("Ready in seconds and hard to beat: start here.")),
+    "linear": Entry("linear.Linear", N_("Ready in seconds and hard to beat: start here."), uses_torch=False),
     "btcam": Entry("btcam.Btcam", N_("A network that attends to key words; made for uneven departments.")),
     "hybrid": Entry(
         "hybrid.Hybrid", N_("A network that reads title and body apart; made for long petitions.")
     ),
-    "intent": Entry("intent.Intent", N_("Tells complaints from questions and proposals by their style.")),
+    "intent": Entry(
+        "intent.Intent", N_("Tells complaints from questions and proposals by their style."), uses_torch=False
+    ),
     "cst-sca": Entry(
         "cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
     ),

@@ -28,6 +28,12 @@ class Teacher:
         """The training labels, on the scale of the teacher's opinions."""
         return (answers + self.own_opinions) / 2
 
+    def leanings(self, words: list[str]) -> np.ndarray:
+        """How far each word, on its own, moves the teacher towards each class."""
+        scores = np.log(self._opinions(pd.DataFrame({"title": "", "body": ["", *words]}, dtype=object)))
+        scores = scores[1:] - scores[0]
+        return scores - scores.mean(axis=1, keepdims=True)
+
     def excerpts(self, count: int, rng: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
         """Messages cut from one text or two, and the teacher's probabilities for them."""
         titles, bodies = [], []

@@ -16,6 +16,7 @@ from torch import nn
 from govtext_core.i18n import N_
 from govtext_core.models.examples import PADDING, Ids
 from govtext_core.models.network import Network, NetworkModel, NetworkSettings
+from govtext_core.models.teaching import Teacher
 from govtext_core.progress import Progress
 from govtext_core.text.language import common_words
 from govtext_core.text.normalising import normalise
@@ -23,6 +24,8 @@ from govtext_core.text.preparation import joined
 from govtext_core.text.vectors import word_vectors
 
 _UNKNOWN = 1
+_LEANING = 0.3  # the spread of a word's first vector that comes from the teacher
+_MEANING = 0.3  # and from word2vec, when it has had text enough
 _MOST_WORDS = 100_000
 _LONGEST_WORD = 24  # anything longer is a link or an identifier, which a saved model should not hold
 
@@ -71,10 +74,20 @@ class WordModel(NetworkModel[S]):
             known = [at for at, word in enumerate(words) if word in self.vocabulary_]
             if len(known) > 1:
                 vectors = vectors[known] - vectors[known].mean(axis=0)
+                spread = _MEANING * min(1, 0.3 + sum(map(len, sentences)) / 500_000)
                 rows = [self.vocabulary_[words[at]] for at in known]
-                embedding.weight.data[rows] = torch.from_numpy(0.5 * vectors / vectors.std())
+                embedding.weight.data[rows] = torch.from_numpy(spread * vectors / vectors.std())
         embedding.weight.requires_grad = self.settings.vectors != "static"
         self.network_ = self._network(embedding).to(self._device)
+
+    def _prime(self, teacher: Teacher) -> None:
+        """Each word's vector starts out leaning towards the classes that the word speaks for."""
+        if self.settings.vectors == "fine-tuned":
+            leanings = torch.from_numpy(teacher.leanings(list(self.vocabulary_)))
+            directions = nn.init.orthogonal_(torch.empty(leanings.shape[1], self.settings.vector_size))
+            shift = leanings @ directions
+            weight = self.network_.get_parameter("embedding.weight")
+            weight.data[_UNKNOWN + 1 :] += (_LEANING * shift / shift.std().clamp(min=1e-6)).to(weight.device)
 
     def _frequent(self, sentences: list[list[str]]) -> list[str]:
         counts = Counter(chain.from_iterable(sentences)).most_common(_MOST_WORDS)

@@ -1,13 +1,15 @@
 """Everything that is chosen before a model is trained."""
 
-from typing import Any
+import math
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from govtext_core.augment.settings import Augmentation
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import Splitting
 from govtext_core.models.contract import Device, Preset, Settings
-from govtext_core.models.registry import model_settings
+from govtext_core.models.registry import model_class, model_settings
 
 
 class Plan(BaseModel, frozen=True, extra="forbid"):
@@ -23,3 +25,26 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
 
     def model_settings(self) -> Settings:
         return model_settings(self.model, self.preset, **self.settings)
+
+
+def preset_augmentation(model: str, preset: Preset) -> Literal["tda", "none"]:
+    """TDA is part of BTCAM as published."""
+    return "tda" if (model, preset) == ("btcam", "paper") else "none"
+
+
+def exact_epochs(model: str, epochs: int | None) -> dict[str, int]:
+    """The settings that make a model run so many epochs, and not stop early."""
+    fields = model_class(model).settings_class.model_fields
+    return {
+        name: value for name, value in {"epochs": epochs, "patience": 0}.items() if epochs and name in fields
+    }
+
+
+def estimated_seconds(plan: Plan, corpus: Corpus, on_gpu: bool) -> float:
+    sample = corpus.messages.iloc[:: len(corpus) // 1000 + 1]
+    characters = (sample["title"].str.len() + sample["body"].str.len()).mean()
+    messages, augmenting = len(corpus) * (1 - plan.splitting.test_size), 0
+    if plan.augmentation:
+        messages, augmenting = messages * (1 + (plan.augmentation.copies or 0.7)), 15
+    seconds = model_class(plan.model).seconds(plan.model_settings(), int(messages), characters, on_gpu)
+    return min(seconds + augmenting, 60 * (plan.minutes or math.inf))

@@ -1,0 +1,27 @@
+"""Named amounts as horizontal bars. A click on one selects `bar`, with its `name`."""
+
+import altair as alt
+import pandas as pd
+
+from govtext_core.charts.palette import MAIN
+
+
+def bar_chart(
+    amounts: pd.Series, title: str, colours: dict[str, str] | None = None, number: str = ",.0f"
+) -> alt.Chart:
+    """In the order given. `number` is a d3 format."""
+    bars = pd.DataFrame({"name": amounts.index.astype("str"), "amount": amounts.to_numpy()})
+    bars["colour"] = [(colours or {}).get(name, MAIN) for name in bars["name"]]
+    bar = alt.selection_point(name="bar", fields=["name"])
+    return (
+        alt.Chart(bars, height=alt.Step(26 if len(bars) <= 25 else 16))
+        .mark_bar(cursor="pointer", cornerRadiusEnd=3)
+        .encode(
+            x=alt.X("amount:Q", title=title).axis(format=number, tickMinStep=1 if number == ",.0f" else 0),
+            y=alt.Y("name:N", sort=None, title=None).axis(labelLimit=280, labelOverlap=False),
+            color=alt.Color("colour:N", scale=None),
+            opacity=alt.condition(bar, alt.value(1), alt.value(0.4)),
+            tooltip=[alt.Tooltip("name:N", title=" "), alt.Tooltip("amount:Q", title=title, format=number)],
+        )
+        .add_params(bar)
+    )

@@ -1,0 +1,62 @@
+"""The confusion matrix. A click on a cell selects `cell`, with its `label` and `predicted`."""
+
+from typing import Literal
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from govtext_core.charts.palette import MAIN, WARNING
+from govtext_core.i18n import _
+
+Shares = Literal["counts", "rows", "columns"]
+
+
+def confusion_chart(
+    confusion: pd.DataFrame, shares: Shares, label_title: str, predicted_title: str
+) -> alt.LayerChart:
+    counts, classes = confusion.to_numpy(), confusion.index.tolist()
+    label, predicted = counts.nonzero()
+    messages = counts[label, predicted]
+    totals = {"counts": 1, "rows": counts.sum(axis=1)[label], "columns": counts.sum(axis=0)[predicted]}
+    value, right = messages / totals[shares], label == predicted
+    # Errors have their own scale: beside the diagonal's numbers they would all look blank.
+    strongest = np.where(right, value[right].max(initial=0), value[~right].max(initial=0))
+    cells = pd.DataFrame(
+        {
+            "label": confusion.index[label],
+            "predicted": confusion.columns[predicted],
+            "messages": messages,
+            "value": value,
+            "colour": np.where(right, MAIN, WARNING),
+            "strength": 0.12 + 0.6 * value / strongest,
+        }
+    )
+    roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
+    level = len(classes) * max(map(len, classes)) <= 64
+    axis = {"labelLimit": 260, "labelOverlap": False, "labelFontSize": 12 if roomy else 10, "ticks": False}
+    scale = alt.Scale(domain=classes)
+    base = alt.Chart(cells).encode(
+        x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
+            orient="top", labelAngle=0 if level else -45, **axis
+        ),
+        y=alt.Y("label:N", scale=scale, title=label_title).axis(**axis),
+        tooltip=[
+            alt.Tooltip("label:N", title=label_title),
+            alt.Tooltip("predicted:N", title=predicted_title),
+            alt.Tooltip("messages:Q", title=_("Messages")),
+        ],
+    )
+    cell = alt.selection_point(name="cell", fields=["label", "predicted"], empty=False)
+    squares = base.mark_rect(cursor="pointer", stroke="#888").encode(
+        color=alt.Color("colour:N", scale=None),
+        fillOpacity=alt.FillOpacity("strength:Q", scale=None),
+        strokeWidth=alt.condition(cell, alt.value(3), alt.value(0)),
+    )
+    layers = [squares.add_params(cell)]
+    if roomy:
+        ink = base.mark_text(cursor="pointer", fontSize=12, color="#444").encode(
+            text=alt.Text("value:Q", format=number)
+        )
+        layers.append(ink)
+    return alt.layer(*layers).properties(height=alt.Step(38 if roomy else 13))

@@ -1,0 +1,96 @@
+"""The workspace's folder and its database."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from govtext_core.i18n import UserError
+
+FOLDER_VARIABLE = "GOVTEXT_WORKSPACE"
+DATABASE = "workspace.sqlite"
+# Script N takes a workspace from format N to N + 1. A released script never changes: add another.
+MIGRATIONS = [Path(__file__).with_name("schema.sql").read_text("utf-8")]
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get(FOLDER_VARIABLE) or user_data_path("govtext", appauthor=False) / "workspace")
+
+
+class Workspace:
+    """It keeps no connection open, so threads and processes can share one."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).resolve()
+        if not (self.folder / DATABASE).exists():
+            self._claim_folder()
+        try:
+            self._migrate()
+        except sqlite3.DatabaseError as error:
+            raise UserError(
+                "The workspace in {folder} cannot be opened ({reason}).", folder=self.folder, reason=error
+            ) from None
+
+    def _claim_folder(self) -> None:
+        if self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
+            raise UserError(
+                "{folder} is not a workspace and not empty; choose a new folder.", folder=self.folder
+            )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+        (self.folder / DATABASE).touch(0o600)
+
+    def _migrate(self) -> None:
+        if self.read("PRAGMA user_version")[0][0] == len(MIGRATIONS):
+            return
+        with self.writing() as database:
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+            if version > len(MIGRATIONS):
+                raise UserError("This workspace was saved by a newer govtext; upgrade to open it.")
+            statement = ""
+            for line in "".join(MIGRATIONS[version:]).splitlines(keepends=True):
+                statement += line
+                if sqlite3.complete_statement(statement):  # executescript would commit, and drop the lock
+                    database.execute(statement)
+                    statement = ""
+            database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _connect(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self.folder / DATABASE, timeout=60, isolation_level=None)
+        database.row_factory = sqlite3.Row
+        database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        return database
+
+    def read(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with closing(self._connect()) as database:
+            return database.execute(query, values).fetchall()
+
+    def write(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self.writing() as database:
+            return database.execute(query, values).fetchall()
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. Files written inside it are safe from `sweep`, which waits for the same lock."""
+        with closing(self._connect()) as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            yield database
+
+    def corpus_folder(self, corpus_id: str) -> Path:
+        return self.folder / "corpora" / corpus_id
+
+    def run_folder(self, run_id: str) -> Path:
+        return self.folder / "runs" / run_id
+
+    def sweep(self) -> None:
+        """Remove the folders of what was deleted, or never finished."""
+        with self.writing() as database:
+            for table in ("corpora", "runs"):
+                ids = {row["id"] for row in database.execute(f"SELECT id FROM {table}")}
+                for folder in (self.folder / table).glob("*"):
+                    if folder.name not in ids:
+                        shutil.rmtree(folder, ignore_errors=True)  # one that is still open goes next time

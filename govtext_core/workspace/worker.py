@@ -1,0 +1,114 @@
+"""The process that works through one lane's jobs, and leaves when it has been idle for a while."""
+
+import json
+import os
+import sqlite3
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+
+from filelock import Timeout
+
+from govtext_core.i18n import UserError
+from govtext_core.progress import Cancelled, Progress, Update
+from govtext_core.workspace import jobs
+from govtext_core.workspace.jobs import Job
+from govtext_core.workspace.store import DATABASE, Workspace
+
+_IDLE_SECONDS = 600  # staying keeps torch imported and UMAP compiled for the next job
+_TICK = 0.25
+_GRACE_SECONDS = 3  # for a cancelled job to stop by itself
+
+
+class Watch(threading.Thread):
+    """Carries a job's progress to the database, and a request to cancel back."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(daemon=True)
+        self.job, self.latest = job, Update("", 0)
+        self.curves: list[dict[str, float]] = []
+        self.finished, self.cancelled = threading.Event(), threading.Event()
+
+    def listen(self, update: Update) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+        self.latest = Update(update.stage, max(update.fraction, self.latest.fraction))
+        if update.point:
+            self.curves.append(update.point)
+
+    def run(self) -> None:
+        workspace = self.job.workspace
+        while not self.finished.wait(_TICK):
+            with suppress(sqlite3.OperationalError):  # a full disk is the job's to report
+                still_wanted = workspace.write(
+                    "UPDATE jobs SET stage = ?, fraction = ?, curves = ? WHERE id = ? AND state = ? RETURNING 1",
+                    *(
+                        self.latest.stage,
+                        self.latest.fraction,
+                        json.dumps(self.curves),
+                        self.job.id,
+                        jobs.RUNNING,
+                    ),
+                )
+                if not still_wanted:
+                    self.cancelled.set()
+                    if not self.finished.wait(_GRACE_SECONDS):  # it is deep in a library: start afresh
+                        jobs.start_worker(workspace, self.job.row["lane"])
+                        os._exit(0)
+
+
+def work_on(job: Job) -> None:
+    watch = Watch(job)
+    watch.start()
+    outcome: object = None
+    try:
+        state, outcome = jobs.DONE, job.task.run(job.workspace, Progress(watch.listen))
+    except Cancelled:
+        state = jobs.CANCELLED
+    except Exception as fault:
+        error = _told(fault)
+        state, outcome = jobs.FAILED, (error.sentence, error.values)
+    watch.finished.set()
+    watch.join()
+    job.workspace.write(
+        "UPDATE jobs SET state = ?, outcome = ? WHERE id = ?", state, json.dumps(outcome, default=str), job.id
+    )
+    job.workspace.sweep()  # the corpus may have been deleted meanwhile
+
+
+def _told(fault: Exception) -> UserError:
+    if isinstance(fault, UserError):
+        return fault
+    if isinstance(fault, MemoryError):
+        return UserError("The computer ran out of memory; close other programs, or choose a smaller model.")
+    if isinstance(fault, OSError | sqlite3.OperationalError):
+        return UserError("The workspace cannot be written to ({reason}).", reason=fault)
+    # The log gets the place and the kind of a fault, but not its text, which may quote a message.
+    print(*traceback.format_tb(fault.__traceback__), type(fault).__name__, file=sys.stderr, flush=True)
+    return UserError(
+        "An unexpected fault ({kind}); worker.log in the workspace says where.", kind=type(fault).__name__
+    )
+
+
+def serve(workspace: Workspace, lane: str) -> None:
+    waiting = "SELECT min(id) FROM jobs WHERE lane = ? AND state = ?"
+    claim = f"UPDATE jobs SET state = ?, started = ? WHERE id = ({waiting}) RETURNING *"
+    with suppress(Timeout), jobs.lane_lock(workspace, lane).acquire(timeout=5):
+        jobs.close_abandoned(workspace, lane)
+        idle_since = time.monotonic()
+        while time.monotonic() - idle_since < _IDLE_SECONDS and (workspace.folder / DATABASE).exists():
+            if workspace.read(waiting, lane, jobs.QUEUED)[0][0] is None:
+                time.sleep(_TICK)
+                continue
+            for row in workspace.write(claim, jobs.RUNNING, time.time(), lane, jobs.QUEUED):
+                work_on(Job(workspace, row))
+            idle_since = time.monotonic()
+
+
+if __name__ == "__main__":
+    os.umask(0o077)
+    if sys.platform != "win32":
+        os.nice(5)  # pages stay quick while a model trains
+    serve(Workspace(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,73 @@
+import streamlit as st
+
+from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.palette import class_colours
+from govtext_core.corpus.cleaning import DUPLICATE, EMPTY, UNLABELLED, left_out
+from govtext_core.corpus.corpus import read_corpus
+from govtext_core.corpus.summary import class_counts
+from govtext_core.i18n import _
+from govtext_core.workspace.corpora import add_corpus
+from pages.widgets.context import choose, current_corpus, workspace
+from pages.widgets.files import choose_roles, uploaded
+from pages.widgets.recordings import recordings
+from pages.widgets.tables import show_messages, show_table
+from pages.widgets.text import corpus_name, heading, plain, section
+
+heading(_("Load messages"), _("What is in the file, and was it read as you meant?"))
+
+# A new key empties the uploader, so that a file is added once.
+if upload := uploaded(f"upload_{st.session_state.setdefault('uploads', 0)}", read_corpus):
+    choose(corpus=add_corpus(workspace(), *upload).id, run=None)
+    st.session_state["uploads"] += 1
+    st.rerun()
+recordings()
+
+if (saved := current_corpus()) is None:
+    st.stop()
+section(plain(corpus_name(saved)))
+corpus = saved.open()
+choices, preview = st.columns([1, 4])
+with preview:
+    show_table(corpus.table, "messages", height=330)
+with choices:
+    if (roles := choose_roles(corpus.table, saved.roles, f"{saved.id}_{hash(saved.roles)}")) != saved.roles:
+        saved.set_roles(roles)
+        st.rerun()
+
+cleaning, classes = st.columns([3, 2], gap="large")
+with cleaning:
+    section(_("Cleaning"))
+    reasons = left_out(corpus)
+    counts = {reason: int((reasons == reason).sum()) for reason in (EMPTY, DUPLICATE, UNLABELLED)}
+    st.write(
+        _(
+            "Of {n} rows, {kept} can be trained on. The others stay in the corpus; click to see them.",
+            n=len(corpus),
+            kept=len(corpus) - sum(counts.values()),
+        )
+    )
+    names = {reason: f"{_(reason)} {count}" for reason, count in counts.items()}
+    reason = st.pills(_("Cleaning"), names, format_func=names.__getitem__, label_visibility="collapsed")
+    if reason:
+        show_messages(corpus, corpus.labels[reasons == reason].to_frame(_("Label")), reason)
+    if corpus.is_copy.any():
+        st.caption(
+            _(
+                "{n} rows are augmented copies: they follow their source, and are never tested on.",
+                n=corpus.is_copy.sum(),
+            )
+        )
+    with st.container(horizontal=True):
+        if roles.label:
+            st.page_link("pages/train.py", label=_("Next: train a model"), icon=":material/arrow_forward:")
+        st.page_link("pages/corpus.py", label=_("Explore it first"), icon=":material/bar_chart:")
+    with st.popover(_("Delete this corpus"), icon=":material/delete:"):
+        st.write(_("Its messages and corrections are removed from the workspace for good. Its models stay."))
+        if st.button(_("Delete"), type="primary"):
+            saved.delete()
+            st.cache_data.clear()
+            st.rerun()
+if len(sizes := class_counts(corpus)):
+    with classes:
+        section(_("{n} classes", n=len(sizes)))
+        st.altair_chart(bar_chart(sizes.head(20), _("Messages"), class_colours(sizes.index)))

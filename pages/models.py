@@ -1,0 +1,57 @@
+from datetime import datetime
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.i18n import _
+from govtext_core.routing.storage import unzip_router, zip_folder
+from govtext_core.workspace.runs import add_router, list_runs
+from pages.widgets.context import choose, current_run, workspace
+from pages.widgets.tables import download, show_table
+from pages.widgets.text import heading, plain, run_name, section
+
+heading(
+    _("Save and load"), _("How does a model get to another computer? As a folder, which holds no message.")
+)
+
+saving, loading = st.columns(2, gap="large")
+with loading:
+    section(_("Load a model"))
+    key = f"model_upload_{st.session_state.setdefault('uploads', 0)}"
+    if archive := st.file_uploader(_("A model's folder, as a zip file"), "zip", key=key):
+        with st.spinner(_("Reading")):
+            added = add_router(workspace(), archive.name.rpartition(".")[0], unzip_router(archive.getvalue()))
+        choose(run=added.id)
+        st.session_state["uploads"] += 1
+        st.rerun()
+
+if (run := current_run()) is None:
+    saving.info(_("There is no model here yet."))
+    st.stop()
+with saving:
+    section(plain(run_name(run)))
+    name = st.text_input(_("Name"), run.name, max_chars=80, key=f"name_{run.id}_{run.name}").strip()
+    if name and name != run.name:
+        run.rename(name)
+        st.rerun()
+    with st.container(horizontal=True):
+        download(_("Save the model"), lambda: zip_folder(run.model_folder), f"{run.name}.zip", type="primary")
+        with st.popover(_("Delete this model"), icon=":material/delete:"):
+            if st.button(_("Delete"), type="primary"):
+                run.delete()
+                st.rerun()
+    st.page_link("pages/route.py", label=_("Route a file"), icon=":material/arrow_forward:")
+
+section(_("Models in this workspace"))
+rows = [
+    {
+        _("Name"): saved.name,
+        _("Model"): saved.record.plan.model,
+        _("Label"): saved.record.roles.label,
+        _("Accuracy"): saved.record.accuracy,
+        "MB": round(saved.model_bytes / 1e6, 1),
+        _("Time"): datetime.fromtimestamp(int(saved.created)),
+    }
+    for saved in list_runs(workspace())
+]
+show_table(pd.DataFrame(rows).astype({_("Accuracy"): float}), "models", percent=[_("Accuracy")])

@@ -1,0 +1,37 @@
+import streamlit as st
+
+from govtext_core.corpus.roles import label_columns
+from govtext_core.i18n import _
+from govtext_core.routing.run import check_labels
+from govtext_core.routing.studies import run_title
+from govtext_core.workspace.jobs import submit, wake
+from govtext_core.workspace.tasks import TRAINING
+from govtext_core.workspace.tasks.training import Training
+from pages.widgets.context import need_labels, workspace
+from pages.widgets.plan import choose_model, choose_plan, forecast
+from pages.widgets.queue import training_queue
+from pages.widgets.text import heading
+
+heading(_("Train"), _("What should the model learn? It is tested on messages that it has never seen."))
+saved = need_labels()
+wake(workspace(), TRAINING)
+
+form, queue = st.columns(2, gap="large")
+with queue:
+    training_queue(saved.id)
+with form:
+    candidates = dict.fromkeys([saved.roles.label, *label_columns(saved.open().table, saved.roles)])
+    label = st.selectbox(_("Label column"), candidates)
+    corpus = saved.open(saved.roles.model_copy(update={"label": label}))
+    model = choose_model()
+    action = st.container()
+plan = choose_plan(model, corpus)
+with action:
+    forecast([plan], corpus)
+    if st.button(_("Start training"), type="primary", icon=":material/play_arrow:"):
+        check_labels(corpus)
+        submit(
+            workspace(),
+            Training(corpus_id=saved.id, label=label, plan=plan, name=f"{label} · {run_title(plan)}"),
+        )
+        st.rerun()

@@ -1,0 +1,70 @@
+"""The training jobs of a corpus, kept up to date while any is under way."""
+
+import streamlit as st
+
+from govtext_core.charts.curves import Curves, curve_chart
+from govtext_core.i18n import _
+from govtext_core.workspace import jobs
+from govtext_core.workspace.jobs import Job
+from govtext_core.workspace.runs import SavedRun, list_runs
+from govtext_core.workspace.tasks import TRAINING
+from pages.widgets.context import choose, fragment, workspace
+from pages.widgets.jobs import job_status
+from pages.widgets.text import duration, plain
+
+_FINISHED_SHOWN = 4
+
+
+def training_queue(corpus_id: str) -> None:
+    active = [job.id for job in _jobs(corpus_id) if job.state in jobs.ACTIVE]
+    fragment(every=0.7 if active else None)(_queue)(corpus_id, active)
+
+
+def _jobs(corpus_id: str) -> list[Job]:
+    return [job for job in jobs.list_jobs(workspace(), TRAINING) if job.row["corpus_id"] == corpus_id]
+
+
+def _queue(corpus_id: str, were_active: list[int]) -> None:
+    listed, runs = _jobs(corpus_id), {run.id: run for run in list_runs(workspace())}
+    active = [job for job in reversed(listed) if job.state in jobs.ACTIVE]
+    if [job.id for job in active] != were_active:
+        st.rerun()  # the whole page: there may be a new model to choose
+    finished = [
+        job
+        for job in listed
+        if job.state not in jobs.ACTIVE and (job.state != jobs.DONE or job.result in runs)
+    ]
+    for job in active + finished[:_FINISHED_SHOWN]:
+        with st.container(border=True, key=f"job_{job.id}"):
+            st.markdown(f"**{plain(job.task.title)}**")
+            if job.result:
+                _result(runs[job.result])
+                continue
+            job_status(job)
+            if job.state == jobs.RUNNING and job.curves:
+                learning_curves(job.curves)
+
+
+def _result(run: SavedRun) -> None:
+    took = duration(run.record.seconds or 0)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if run.record.accuracy is None:
+            st.write(_("Trained in {time}, with no test.", time=took))
+        else:
+            st.write(
+                _(
+                    "Trained in {time}; {accuracy:.1%} right on the test messages.",
+                    time=took,
+                    accuracy=run.record.accuracy,
+                )
+            )
+        if st.button(_("See the results"), key=f"review_{run.id}", icon=":material/arrow_forward:"):
+            choose(run=run.id)
+            st.switch_page("pages/review.py")
+
+
+def learning_curves(curves: Curves) -> None:
+    losses = {_("Training"): (curves, "loss"), _("Validation"): (curves, "validation_loss")}
+    left, right = st.columns(2)
+    left.altair_chart(curve_chart(losses, _("Loss"), ".2f"))
+    right.altair_chart(curve_chart({_("Validation"): (curves, "validation_accuracy")}, _("Accuracy"), ".1%"))

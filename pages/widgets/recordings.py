@@ -1,0 +1,2 @@
+def recordings() -> None:
+    pass

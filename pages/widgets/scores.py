@@ -1,0 +1,34 @@
+"""A model's figures."""
+
+import streamlit as st
+
+from govtext_core.analysis.metrics import Scores
+from govtext_core.i18n import _
+from pages.widgets.tables import show_table
+
+
+def headline(scores: Scores) -> None:
+    meanings = [
+        _("The share of messages that went to the right class."),
+        _("The mean F1 of the classes: small ones count as much as large ones."),
+        _("The mean F1 of the classes, each weighted by its size."),
+    ]
+    for column, (name, estimate), meaning in zip(
+        st.columns(3), scores.headline.items(), meanings, strict=True
+    ):
+        with column.container(border=True, height="stretch", gap="xxsmall"):
+            st.metric(_(name), f"{estimate.value:.1%}")
+            st.caption(_("95% interval: {low:.1%} to {high:.1%}", low=estimate.low, high=estimate.high))
+            st.caption(meaning)
+
+
+def per_class(scores: Scores) -> None:
+    st.caption(
+        _(
+            "Precision: of the messages sent to a class, the share that belong there. "
+            "Recall: of those that belong there, the share that arrived. F1 balances the two."
+        )
+    )
+    names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1", "support": _("Messages")}
+    table = scores.per_class.rename(columns=names).reset_index(names=_("Class"))
+    show_table(table, "per_class", percent=list(names.values())[:3])

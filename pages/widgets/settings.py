@@ -1,0 +1,33 @@
+"""A form drawn from the fields of a settings class."""
+
+from typing import Any, get_args
+
+import streamlit as st
+from pydantic import BaseModel
+
+from govtext_core.i18n import _
+
+
+def changed_settings(defaults: BaseModel, key: str, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
+    """The values that the visitor has set otherwise than `defaults`."""
+    fields = {name: field for name, field in type(defaults).model_fields.items() if name not in leave_out}
+    columns, changes = st.columns(3), {}
+    for number, (name, field) in enumerate(fields.items()):
+        default, column = getattr(defaults, name), columns[number % 3]
+        label, widget = _(field.title or name), f"{key}_{name}"
+        value: Any
+        if isinstance(default, bool):
+            value = column.checkbox(label, default, key=widget)
+        elif options := get_args(field.annotation):
+            value = column.selectbox(label, options, options.index(default), key=widget)
+        elif isinstance(default, str):
+            value = column.text_input(label, default, key=widget)
+        elif field.annotation is float:
+            value = column.number_input(
+                label, value=float(default), step=default / 10 or 0.01, format="%g", key=widget
+            )
+        else:
+            value = column.number_input(label, value=default, key=widget)
+        if value != default:
+            changes[name] = value
+    return changes

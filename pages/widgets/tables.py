@@ -1,0 +1,60 @@
+"""Tables and downloads. A data frame shows its cells as text, whatever they hold."""
+
+from collections.abc import Callable, Iterable
+from contextvars import copy_context
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.writing import table_bytes
+from govtext_core.i18n import _
+from pages.widgets.text import plain
+
+_MOST_SHOWN = 1000
+
+
+def download(label: str, content: Callable[[], bytes], file_name: str, **options: Any) -> None:
+    """The content is made only on the click, in a thread that is told the visitor's language."""
+    context = copy_context()
+    options = {"on_click": "ignore", "icon": ":material/download:"} | options
+    st.download_button(label, lambda: context.copy().run(content), file_name, **options)
+
+
+def show_table(table: pd.DataFrame, key: str, percent: Iterable[str] = (), **options: Any) -> Any:
+    """The first rows, and all of them to download as KEY.xlsx. Returns what `st.dataframe` does."""
+    shown = table.head(_MOST_SHOWN)
+    mixed = {column: "str" for column, kind in shown.dtypes.items() if pd.api.types.is_object_dtype(kind)}
+    formats = {column: st.column_config.NumberColumn(format="%.1f%%") for column in percent}
+    shown = shown.astype(mixed).assign(**{column: 100 * shown[column] for column in formats})
+    formats |= options.pop("column_config", {})
+    event = st.dataframe(shown, key=key, hide_index=True, column_config=formats, placeholder="", **options)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download("Excel", lambda: table_bytes(table), f"{key}.xlsx", key=f"{key}_download", type="tertiary")
+        if len(table) > len(shown):
+            st.caption(
+                _("The first {shown} of {n} rows; the download has all.", shown=len(shown), n=len(table))
+            )
+    return event
+
+
+def show_messages(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
+    """The messages at the index of `rows`, after its columns. One that is picked is shown whole and returned."""
+    messages = corpus.messages.loc[rows.index, ["title", "body"]]
+    names = {"title": _("Title"), "body": _("Body")} if corpus.roles.title else {"body": _("Body")}
+    table = rows.assign(**{name: messages[column] for column, name in names.items()})
+    widths = {_("Body"): st.column_config.TextColumn(width="large")}
+    # With the rows in its key, a new list does not inherit the old one's selection.
+    with st.container(key=f"{key}_{hash(tuple(rows.index[:_MOST_SHOWN]))}"):
+        event = show_table(
+            table, key, percent, column_config=widths, on_select="rerun", selection_mode="single-row"
+        )
+    picked = [row for row in event.selection.rows if row < len(rows)]
+    if not picked:
+        return None
+    with st.container(border=True):
+        if title := messages["title"].iloc[picked[0]]:
+            st.markdown(f"**{plain(title)}**")
+        st.text(messages["body"].iloc[picked[0]])
+    return int(rows.index[picked[0]])

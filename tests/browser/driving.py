@@ -1,0 +1,97 @@
+"""Driving the workbench as a visitor does."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+
+from playwright.sync_api import expect
+
+from govtext_core.paths import ROOT
+from tests.processes import kill_workers
+
+
+class Server:
+    def __init__(self, folder, port=None, through_streamlit=False):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.folder, self.port = folder, port or probe.getsockname()[1]
+        self.address = f"http://127.0.0.1:{self.port}"
+        command = ["govtext_core.cli", "app", "--workspace", folder, "--port", str(self.port), "--no-browser"]
+        if through_streamlit:
+            command = ["streamlit", "run", "app.py", f"--server.port={self.port}", "--server.headless=true"]
+        environment = os.environ | {"GOVTEXT_WORKSPACE": str(folder)}
+        self.process = subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, env=environment)
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            assert self.process.poll() is None
+            time.sleep(0.1)
+        raise TimeoutError
+
+    def stop(self, workers=False):
+        self.process.kill()
+        self.process.wait()
+        if workers:
+            kill_workers(self.folder)
+
+
+class Visit:
+    def __init__(self, browser, server, path="", locale="en-GB", **options):
+        self.server, self.outside_requests = server, []
+        context = browser.new_context(
+            locale=locale, **{"viewport": {"width": 1440, "height": 1000}} | options
+        )
+        self.page = context.new_page()
+        self.page.set_default_timeout(60_000)
+        context.route(lambda url: url.startswith("http") and not url.startswith(server.address), self._refuse)
+        self.open(path)
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def open(self, path):
+        self.page.goto(f"{self.server.address}/{path}")
+        expect(self.page.get_by_role("heading", level=1)).to_be_visible(timeout=60_000)
+        self.settle()
+
+    def settle(self):
+        """Wait until the script has run."""
+        self.page.wait_for_timeout(300)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning", timeout=60_000
+        )
+
+    def see(self, text, timeout=60_000):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible(timeout=timeout)
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        self.settle()
+
+    def select(self, label, option):
+        self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True)).locator(
+            "input"
+        ).last.click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def upload(self, *paths, number=0):
+        self.page.locator("input[type=file]").nth(number).set_input_files(paths)
+        self.settle()
+
+    def download(self, name, path):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        download.value.save_as(path)
+        return path
+
+    def screenshot(self, path, height=None):
+        """The page scrolls inside the window, so a long one needs a tall window."""
+        if height:
+            self.page.set_viewport_size({"width": self.page.viewport_size["width"], "height": height})
+        self.page.wait_for_timeout(1500)
+        self.page.screenshot(path=path)
