@@ -73,6 +73,12 @@ def save_router(router: Router, folder: str | Path) -> None:
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
 
 
+def save_policy(policy: Policy, folder: Path) -> None:
+    manifest = read_manifest(folder).model_copy(update={"policy": policy})
+    with atomic(folder / MANIFEST) as draft:
+        draft.write_text(manifest.model_dump_json(indent=2), "utf-8")
+
+
 def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         raise UserError("{folder} is not a saved model: it has no router.json.", folder=folder)

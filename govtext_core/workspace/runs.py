@@ -17,7 +17,7 @@ from govtext_core.i18n import UserError
 from govtext_core.routing.plan import Plan
 from govtext_core.routing.router import Router
 from govtext_core.routing.run import Run
-from govtext_core.routing.storage import MANIFEST, load_router, save_router
+from govtext_core.routing.storage import MANIFEST, load_router, save_policy, save_router
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace
 
@@ -81,6 +81,10 @@ class SavedRun:
     @property
     def router(self) -> Router:
         return _router(self.model_folder, (self.model_folder / MANIFEST).stat().st_mtime_ns)
+
+    def set_router(self, router: Router) -> None:
+        """Keep a changed policy with the model."""
+        save_policy(router.policy, self.model_folder)
 
     def rename(self, name: str) -> None:
         self.workspace.write("UPDATE runs SET name = ? WHERE id = ?", name, self.id)
