@@ -1,0 +1,61 @@
+"""Why a model suggests what it does for one message."""
+
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.analysis.neighbours import similar_messages
+from govtext_core.charts.highlights import highlighted, mark
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import _
+from govtext_core.routing.policy import ranking
+from govtext_core.routing.router import Router
+from govtext_core.text.preparation import joined
+from pages.widgets.tables import show_messages
+from pages.widgets.text import plain
+
+_SIMILAR = 5
+
+
+def explain_message(router: Router, message: pd.DataFrame, corpus: Corpus | None, key: str) -> None:
+    """`message` is one row with `title` and `body`. Similar messages are looked for in `corpus`."""
+    probabilities = router.predict_proba(message)
+    likeliest = {router.classes[at]: float(probabilities[0, at]) for at in ranking(probabilities, 3)[0]}
+    with st.container(border=True):
+        words, classes = st.columns([5, 2], gap="large")
+        with words:
+            _words(router, message, next(iter(likeliest)))
+        with classes:
+            for name, probability in likeliest.items():
+                st.progress(probability, plain(f"{name} · {probability:.1%}"))
+        if corpus is not None:
+            _similar(corpus, message, key)
+
+
+def _words(router: Router, message: pd.DataFrame, suggested: str) -> None:
+    text = highlighted(joined(message)[0], router.explain(message)[0], len(message["title"].iloc[0]))
+    style = "white-space:pre-line;overflow-wrap:anywhere;line-height:1.8;max-height:20rem;overflow-y:auto"
+    legend = _(
+        "{blue} words speak for {name}, {orange} ones against it. The darker, the stronger.",
+        blue=mark(_("Blue"), 0.6),
+        orange=mark(_("orange"), -0.6),
+        name=escape(suggested),
+    )
+    st.html(
+        f'<div style="{style}">{text}</div><p style="opacity:.7;font-size:.85rem;margin:.6rem 0 0">{legend}</p>'
+    )
+
+
+def _similar(corpus: Corpus, message: pd.DataFrame, key: str) -> None:
+    past = (corpus.labels != "") & ~corpus.is_copy
+    # A message of the corpus is not its own precedent.
+    if (row := message.index[0]) in past.index and joined(corpus.messages.loc[[row]]) == joined(message):
+        past[row] = False
+    similarity = similar_messages(corpus, message, _SIMILAR, among=past.index[past])
+    if similarity.empty:
+        st.caption(_("No past message is like this one."))
+        return
+    st.caption(_("The most similar past messages, and where they went"))
+    rows = pd.DataFrame({_("Went to"): corpus.labels[similarity.index], _("Similarity"): similarity})
+    show_messages(corpus, rows, f"{key}_similar", [_("Similarity")])
