@@ -1,8 +1,9 @@
 """The corpora of a workspace."""
 
 import secrets
+import sqlite3
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,9 +34,31 @@ class SavedCorpus:
     invented: bool
 
     def open(self, roles: Roles | None = None, curation: Curation | None = None) -> Corpus:
-        """With its present roles and curation, unless others are given."""
-        path = self.workspace.corpus_folder(self.id) / _TABLE
-        return _corpus(path, self.rows, roles or self.roles, (curation or self.curation).model_dump_json())
+        """With its standing decisions, and with its present roles and curation unless others are given."""
+        roles = roles or self.roles
+        latest = "SELECT max(id) FROM decisions WHERE corpus_id = ? AND label_column = ?"
+        decided = self.workspace.read(latest, self.id, roles.label)[0][0] or 0
+        edits = (curation or self.curation).model_dump_json()
+        return _labelled(self.workspace.folder, self.id, self.texts(roles), roles, edits, decided)
+
+    def texts(self, roles: Roles | None = None) -> Corpus:
+        """The corpus with no label. It stays the same object whatever is decided, so it suits a cache's key."""
+        return _texts(self.path, self.rows, (roles or self.roles).model_copy(update={"label": None}))
+
+    def labelled_by(self, column: str | None) -> Corpus:
+        return self.open(self.roles.model_copy(update={"label": column}))
+
+    @property
+    def path(self) -> Path:
+        return self.workspace.corpus_folder(self.id) / _TABLE
+
+    def rows_now(self, database: sqlite3.Connection) -> int:
+        """Inside a transaction: a colleague may have added rows since this was read."""
+        if (
+            found := database.execute("SELECT rows FROM corpora WHERE id = ?", (self.id,)).fetchone()
+        ) is None:
+            raise UserError("That corpus has been deleted.")
+        return found["rows"]
 
     def set_roles(self, roles: Roles) -> None:
         self.workspace.write("UPDATE corpora SET roles = ? WHERE id = ?", roles.model_dump_json(), self.id)
@@ -53,8 +76,8 @@ class SavedCorpus:
     def delete(self) -> None:
         """With its jobs and caches. Its models stay: they hold no message."""
         self.workspace.write("DELETE FROM corpora WHERE id = ?", self.id)
-        _corpus.cache_clear()
-        _table.cache_clear()
+        for cached in (_labelled, _texts, _table):
+            cached.cache_clear()
         self.workspace.sweep()
 
 
@@ -110,10 +133,41 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class _Labelled(Corpus):
+    """It borrows whatever no label bears on, so that a decision costs no second search for near-duplicates."""
+
+    texts: Corpus = field(kw_only=True)
+
+    messages = property(lambda self: self.texts.messages)
+    times = property(lambda self: self.texts.times)
+    ids = property(lambda self: self.texts.ids)
+    digests = property(lambda self: self.texts.digests)
+    language = property(lambda self: self.texts.language)
+    is_copy = property(lambda self: self.texts.is_copy)
+    groups = property(lambda self: self.texts.groups)
+
+
 # A corpus remembers what it has derived (labels, near-duplicates), so pages ask for the same one again.
 @lru_cache(maxsize=6)
-def _corpus(path: Path, rows: int, roles: Roles, curation: str) -> Corpus:
-    return Corpus(_table(path, rows), roles, Curation.model_validate_json(curation))
+def _labelled(
+    folder: Path, corpus_id: str, texts: Corpus, roles: Roles, curation: str, decided: int
+) -> Corpus:
+    entries = Workspace(folder).read(
+        "SELECT row, label FROM decisions_not_undone WHERE corpus_id = ? AND label_column = ? AND row < ? "
+        "ORDER BY id",
+        *(corpus_id, roles.label, len(texts)),
+    )
+    table = texts.table
+    if roles.label and roles.label not in table:  # a column that was begun at the desk
+        table = table.assign(**{roles.label: ""})
+    corrections = dict(sorted(dict(entries).items()))
+    return _Labelled(table, roles, Curation.model_validate_json(curation), corrections, texts=texts)
+
+
+@lru_cache(maxsize=4)
+def _texts(path: Path, rows: int, roles: Roles) -> Corpus:
+    return Corpus(_table(path, rows), roles)
 
 
 @lru_cache(maxsize=3)

@@ -67,7 +67,16 @@ class SavedRun:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        return pd.read_parquet(self.folder / "predictions.parquet")
+        """For the test rows, each with its label as the standing decisions have it."""
+        stored = pd.read_parquet(self.folder / "predictions.parquet")
+        logged = "SELECT DISTINCT row FROM decisions WHERE corpus_id = ? AND label_column = ?"
+        rows = [
+            entry["row"] for entry in self.workspace.read(logged, self.corpus_id, self.record.roles.label)
+        ]
+        if (decided := stored.index.intersection(rows)).empty:
+            return stored
+        stored.loc[decided, "label"] = self.corpus.labels[decided]
+        return stored[stored["label"] != ""]  # a label from the desk may have been undone
 
     @cached_property
     def scores(self) -> Scores:

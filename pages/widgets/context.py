@@ -1,5 +1,6 @@
 """What the visitor is working on. The choices are kept in the address, so they survive a refresh."""
 
+import getpass
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -26,6 +27,11 @@ def _workspace(folder: Path) -> Workspace:
     opened = Workspace(folder)
     opened.sweep()
     return opened
+
+
+def visitor() -> str:
+    """Nobody signs in, so decisions go under the system's user name."""
+    return getpass.getuser()
 
 
 def chosen(name: str) -> str | None:
