@@ -2,10 +2,12 @@
 
 import secrets
 import sqlite3
+import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -19,6 +21,9 @@ from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"
 _TABLE = "table.parquet"
+
+_latest_decisions: WeakKeyDictionary[Corpus, int | None] = WeakKeyDictionary()
+_relabelling = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -34,16 +39,21 @@ class SavedCorpus:
     invented: bool
 
     def open(self, roles: Roles | None = None, curation: Curation | None = None) -> Corpus:
-        """With its standing decisions, and with its present roles and curation unless others are given."""
-        roles = roles or self.roles
-        latest = "SELECT max(id) FROM decisions WHERE corpus_id = ? AND label_column = ?"
-        decided = self.workspace.read(latest, self.id, roles.label)[0][0] or 0
-        edits = (curation or self.curation).model_dump_json()
-        return _labelled(self.workspace.folder, self.id, self.texts(roles), roles, edits, decided)
+        """With its standing decisions, and with its present roles and curation unless others are given.
 
-    def texts(self, roles: Roles | None = None) -> Corpus:
-        """The corpus with no label. It stays the same object whatever is decided, so it suits a cache's key."""
-        return _texts(self.path, self.rows, (roles or self.roles).model_copy(update={"label": None}))
+        A decision changes the labels of the open corpus and nothing else, so it stays the same object:
+        near-duplicates, times and the indexes that are kept for it are not worked out again.
+        """
+        edits = (curation or self.curation).model_dump_json()
+        corpus = _corpus(self.path, self.rows, roles or self.roles, edits)
+        where, scope = "WHERE corpus_id = ? AND label_column = ?", (self.id, corpus.roles.label)
+        with _relabelling:
+            latest = self.workspace.read(f"SELECT max(id) FROM decisions {where}", *scope)[0][0]
+            if latest != _latest_decisions.get(corpus, -1):
+                query = f"SELECT row, label FROM decisions_not_undone {where} AND row < ? ORDER BY id"
+                _relabel(corpus, dict(map(tuple, self.workspace.read(query, *scope, self.rows))))
+                _latest_decisions[corpus] = latest
+        return corpus
 
     def labelled_by(self, column: str | None) -> Corpus:
         return self.open(self.roles.model_copy(update={"label": column}))
@@ -59,6 +69,12 @@ class SavedCorpus:
         ) is None:
             raise UserError("That corpus has been deleted.")
         return found["rows"]
+
+    def store(self, database: sqlite3.Connection, table: pd.DataFrame) -> None:
+        """Inside a transaction: keep a longer table. Its new rows are not seen until the commit."""
+        with atomic(self.path) as draft:
+            _storable(table).to_parquet(draft, index=False)
+        database.execute("UPDATE corpora SET rows = ? WHERE id = ?", (len(table), self.id))
 
     def set_roles(self, roles: Roles) -> None:
         self.workspace.write("UPDATE corpora SET roles = ? WHERE id = ?", roles.model_dump_json(), self.id)
@@ -76,8 +92,8 @@ class SavedCorpus:
     def delete(self) -> None:
         """With its jobs and caches. Its models stay: they hold no message."""
         self.workspace.write("DELETE FROM corpora WHERE id = ?", self.id)
-        for cached in (_labelled, _texts, _table):
-            cached.cache_clear()
+        _corpus.cache_clear()
+        _table.cache_clear()
         self.workspace.sweep()
 
 
@@ -133,41 +149,19 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Labelled(Corpus):
-    """It borrows whatever no label bears on, so that a decision costs no second search for near-duplicates."""
-
-    texts: Corpus = field(kw_only=True)
-
-    messages = property(lambda self: self.texts.messages)
-    times = property(lambda self: self.texts.times)
-    ids = property(lambda self: self.texts.ids)
-    digests = property(lambda self: self.texts.digests)
-    language = property(lambda self: self.texts.language)
-    is_copy = property(lambda self: self.texts.is_copy)
-    groups = property(lambda self: self.texts.groups)
+def _relabel(corpus: Corpus, corrections: dict[int, str]) -> None:
+    corrected = replace(corpus, corrections=dict(sorted(corrections.items())))
+    vars(corpus).update(corrections=corrected.corrections, labels=corrected.labels)
+    vars(corpus).pop("preparation", None)  # its dictionary holds the names of the classes
 
 
 # A corpus remembers what it has derived (labels, near-duplicates), so pages ask for the same one again.
 @lru_cache(maxsize=6)
-def _labelled(
-    folder: Path, corpus_id: str, texts: Corpus, roles: Roles, curation: str, decided: int
-) -> Corpus:
-    entries = Workspace(folder).read(
-        "SELECT row, label FROM decisions_not_undone WHERE corpus_id = ? AND label_column = ? AND row < ? "
-        "ORDER BY id",
-        *(corpus_id, roles.label, len(texts)),
-    )
-    table = texts.table
+def _corpus(path: Path, rows: int, roles: Roles, curation: str) -> Corpus:
+    table = _table(path, rows)
     if roles.label and roles.label not in table:  # a column that was begun at the desk
         table = table.assign(**{roles.label: ""})
-    corrections = dict(sorted(dict(entries).items()))
-    return _Labelled(table, roles, Curation.model_validate_json(curation), corrections, texts=texts)
-
-
-@lru_cache(maxsize=4)
-def _texts(path: Path, rows: int, roles: Roles) -> Corpus:
-    return Corpus(_table(path, rows), roles)
+    return Corpus(table, roles, Curation.model_validate_json(curation))
 
 
 @lru_cache(maxsize=3)
