@@ -1,0 +1,48 @@
+"""Messages as sparse TF-IDF vectors, which need no labels and no model."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from govtext_core.text.ngrams import Characters, batches, count_ngrams
+from govtext_core.text.preparation import Preparation
+
+
+def openings(preparation: Preparation, messages: pd.DataFrame, characters: int) -> list[str]:
+    """Prepared texts: the title, which counts twice, and the start of the body, where the matter is named."""
+    pairs = zip(messages["title"].tolist(), messages["body"].tolist(), strict=True)
+    return preparation.texts([f"{title}  {title}  {body[:characters]} " for title, body in pairs])
+
+
+def ngram_counts(preparation: Preparation, messages: pd.DataFrame) -> csr_array:
+    size, characters = (2, 200) if preparation.language == "zh" else (4, 400)
+    texts = openings(preparation, messages, characters)
+    parts = [
+        count_ngrams(Characters.of(texts[batch]), [size], np.zeros(len(texts[batch]), dtype=np.uint32))
+        for batch in batches(texts)
+    ]
+    return vstack(parts, format="csr")
+
+
+def holders(counts: csr_array) -> np.ndarray:
+    """How many rows have each column."""
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def rarity(counts: csr_array) -> np.ndarray:
+    return np.log((counts.shape[0] + 2) / (holders(counts) + 1), dtype=np.float32)
+
+
+def weighted(counts: csr_array, rarities: np.ndarray) -> csr_array:
+    """Rows of length one, made in place."""
+    counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
+    counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
+    return counts
+
+
+def shared_vectors(counts: csr_array) -> tuple[csr_array, np.ndarray]:
+    """Weighted rows of the columns that two rows or more have, and those columns' numbers in `counts`."""
+    columns = np.flatnonzero(holders(counts) > 1)
+    shared = counts[:, columns]
+    shared.sort_indices()
+    return weighted(shared, rarity(shared)), columns

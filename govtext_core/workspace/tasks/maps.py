@@ -1,0 +1,52 @@
+"""The map of a corpus, and what a model makes of the messages on it."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from govtext_core.analysis.projection import Method, map_rows, project, wording_embeddings
+from govtext_core.i18n import N_
+from govtext_core.progress import Progress
+from govtext_core.workspace.corpora import find_corpus
+from govtext_core.workspace.runs import find_run
+from govtext_core.workspace.store import Workspace
+from govtext_core.workspace.tasks import Computation
+
+POINTS = "points.parquet"
+_BATCH = 500
+
+
+class Layout(Computation, frozen=True):
+    """`x` and `y` by corpus row: from the wording, or from a run's own embeddings."""
+
+    method: Method
+    points: int
+    run_id: str | None = None
+
+    def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
+        corpus = find_corpus(workspace, self.corpus_id).open()
+        rows = map_rows(corpus, self.points)
+        progress(N_("Reading the messages"))
+        if self.run_id is None:
+            places = project(wording_embeddings(corpus, rows), self.method, progress)
+        else:
+            router, embeddings = find_run(workspace, self.run_id).router, []
+            for start in range(0, len(rows), _BATCH):
+                progress(N_("Reading the messages"), 0.3 * start / len(rows))
+                embeddings.append(router.embed(corpus.messages.loc[rows[start : start + _BATCH]]))
+            places = project(np.vstack(embeddings), self.method, progress.part(0.3, 1))
+        pd.DataFrame(places, rows, ["x", "y"]).to_parquet(folder / POINTS)
+
+
+class Predictions(Computation, frozen=True):
+    """`predicted` and `confidence` for the rows of the map."""
+
+    points: int
+    run_id: str
+
+    def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
+        corpus = find_corpus(workspace, self.corpus_id).open()
+        messages = corpus.messages.loc[map_rows(corpus, self.points)]
+        routed = find_run(workspace, self.run_id).router.route(messages, progress, with_keywords=False)
+        routed[["predicted", "confidence"]].to_parquet(folder / POINTS)
