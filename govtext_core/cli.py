@@ -130,6 +130,7 @@ def train(
 ) -> None:
     """Train a model, test it and save it."""
     from govtext_core.routing.plan import exact_epochs, preset_augmentation
+    from govtext_core.routing.run import check_labels
     from govtext_core.routing.storage import check_destination
 
     check_destination(out)
@@ -149,6 +150,7 @@ def train(
     )
     plan.model_settings()  # a wrong setting is told before a large file is read
     corpus = govtext.read_corpus(*files, title=title, body=body, label=label, time=time)
+    check_labels(corpus)
     _tell_roles(corpus)
     with _progress() as progress:
         run = govtext.train(corpus, plan, progress)
@@ -235,6 +237,8 @@ def _tell_roles(corpus: "Corpus", with_label: bool = True) -> None:
     roles = corpus.roles
     if with_label and roles.label is None:
         return  # the error that follows is the one sentence
+    if sheets := corpus.table.attrs.get("sheets_left_out"):
+        _tell(_("These sheets hold no messages and were not read: {names}", names=", ".join(sheets)))
     _tell(_("Title: {title}. Body: {body}.", title=roles.title or "-", body=roles.body))
     if with_label:
         others = [column for column in label_columns(corpus.table, roles) if column != roles.label]
@@ -250,6 +254,9 @@ def _print_scores(scores: "Scores") -> None:
 
 
 def _check_output(out: Path, inputs: list[Path]) -> None:
+    from govtext_core.corpus.writing import check_output
+
+    check_output(out)
     if out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
         raise UserError("{path} is also the input; choose another name for the output.", path=out)
 

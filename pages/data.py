@@ -26,6 +26,8 @@ if (saved := current_corpus()) is None:
     st.stop()
 section(plain(corpus_name(saved)))
 corpus = saved.open()
+if sheets := corpus.table.attrs.get("sheets_left_out"):
+    st.caption(plain(_("These sheets hold no messages and were not read: {names}", names=", ".join(sheets))))
 choices, preview = st.columns([1, 4])
 with preview:
     show_table(corpus.table, "messages", height=330)

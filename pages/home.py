@@ -19,7 +19,8 @@ with sample.container(border=True, height="stretch"):
     st.markdown(f"**{_('The built-in sample')}**")
     st.write(
         _(
-            "About a thousand messages to ten departments of an invented city, written and labelled by a model."
+            "About a thousand messages to ten departments of an invented city, "
+            "written and labelled by a model."
         )
     )
     if st.button(_("Open the sample"), type="primary", icon=":material/play_arrow:"):

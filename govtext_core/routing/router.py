@@ -99,7 +99,7 @@ class Router:
     def read(self, *sources: Source, **named: str | None) -> Corpus:
         """A file for this router. Roles that are not named go to the columns it learned from, if present."""
         table = read_table(*sources)
-        chosen = {role: column for role, column in named.items() if column}
+        chosen = {role: column for role, column in named.items() if column is not None}
         for role, column in self.roles.model_dump(include={"title", "body", "label"}).items():
             # The numbers of a file with no header say nothing about another file.
             if column in table and not column.isdigit() and column not in chosen.values():

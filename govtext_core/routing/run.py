@@ -32,7 +32,7 @@ class Run:
 def train(
     corpus: Corpus, plan: Plan | None = None, progress: Progress = SILENT, parts: pd.Series | None = None
 ) -> Run:
-    """Split (unless `parts` is given), augment the training rows, fit, calibrate, and predict the test rows."""
+    """Split (unless given `parts`), augment the training rows, fit, calibrate, and test."""
     plan, began, curves = plan or Plan(), time.monotonic(), []
     listener = progress.listener
 

@@ -61,11 +61,15 @@ def study_plans(
     return plans
 
 
-def run_title(plan: Plan) -> str:
+def title_without_seed(plan: Plan) -> str:
     """The model's name, and whatever was chosen otherwise than by default, in any language."""
     words = [plan.model, "paper" if plan.preset == "paper" else ""]
     words += [f"{name}={PurePath(str(value)).name}" for name, value in plan.settings.items()]
     words += [f"+{plan.augmentation.method.upper()}" if plan.augmentation else ""]
     words += [f"test={plan.splitting.test_size:g}" if plan.splitting.test_size != 0.2 else ""]
-    words += [f"seed={plan.seed}" if plan.seed else ""]
+    words += ["by-time" if plan.splitting.by_time else ""]
     return " ".join(filter(None, words))
+
+
+def run_title(plan: Plan) -> str:
+    return title_without_seed(plan) + (f" seed={plan.seed}" if plan.seed else "")

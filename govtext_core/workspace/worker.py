@@ -43,7 +43,8 @@ class Watch(threading.Thread):
         while not self.finished.wait(_TICK):
             with suppress(sqlite3.OperationalError):  # a full disk is the job's to report
                 still_wanted = workspace.write(
-                    "UPDATE jobs SET stage = ?, fraction = ?, curves = ? WHERE id = ? AND state = ? RETURNING 1",
+                    "UPDATE jobs SET stage = ?, fraction = ?, curves = ? "
+                    "WHERE id = ? AND state = ? RETURNING 1",
                     *(
                         self.latest.stage,
                         self.latest.fraction,

@@ -33,8 +33,8 @@ def choose_model() -> str:
 def choose_plan(model: str, corpus: Corpus) -> Plan:
     with st.expander(_("Settings"), icon=":material/tune:"):
         first, second, third = st.columns(3)
-        presets: dict[Preset, str] = {"tuned": _("Tuned"), "paper": _("As in the paper")}
-        preset = first.selectbox(_("Preset"), presets, format_func=presets.__getitem__)
+        with first:
+            preset = choose_preset()
         methods: dict[Any, str] = {"none": _("None"), "tda": "TDA", "eda": "EDA", "aeda": "AEDA"}
         usual = list(methods).index(preset_augmentation(model, preset))
         method = second.selectbox(_("Augmentation"), methods, usual, format_func=methods.__getitem__)
@@ -59,6 +59,11 @@ def choose_plan(model: str, corpus: Corpus) -> Plan:
         device=device,
         minutes=minutes or None,
     )
+
+
+def choose_preset() -> Preset:
+    presets: dict[Preset, str] = {"tuned": _("Tuned"), "paper": _("As in the paper")}
+    return st.selectbox(_("Preset"), presets, format_func=presets.__getitem__)
 
 
 def ratio(test_size: float) -> str:

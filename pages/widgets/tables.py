@@ -40,7 +40,7 @@ def show_table(table: pd.DataFrame, key: str, percent: Iterable[str] = (), **opt
 
 
 def show_messages(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
-    """The messages at the index of `rows`, after its columns. One that is picked is shown whole and returned."""
+    """`rows` beside the messages at its index. One that is picked is shown whole, and returned."""
     messages = corpus.messages.loc[rows.index, ["title", "body"]]
     names = {"title": _("Title"), "body": _("Body")} if corpus.roles.title else {"body": _("Body")}
     table = rows.assign(**{name: messages[column] for column, name in names.items()})

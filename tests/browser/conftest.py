@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -15,6 +16,8 @@ expect.set_options(timeout=60_000)
 def browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+        if not (path or os.environ.get("CI") or Path(playwright.chromium.executable_path).exists()):
+            pytest.skip("Chromium is not installed")
         yield playwright.chromium.launch(executable_path=path)
 
 

@@ -1,0 +1,54 @@
+import time
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from govtext_core.i18n import UserError
+from govtext_core.models.examples import Examples
+from govtext_core.models.trainer import Schedule, train_network
+from govtext_core.progress import SILENT, Progress
+
+EXAMPLES = Examples.of([[[1 + row % 5] * (1 + row % 3) for row in range(32)]], torch.device("cpu"))
+
+
+def fit(schedule, validate=dict, progress=SILENT, fits=32):
+    torch.manual_seed(0)
+    network = nn.Embedding(6, 2)
+
+    def loss(batch):
+        if len(batch.rows) > fits:
+            raise torch.OutOfMemoryError
+        return network(batch.fields[0][:, 0]).square().mean()
+
+    train_network(
+        network, schedule, lambda: (EXAMPLES, loss), lambda: validate(), np.random.default_rng(0), progress
+    )
+    return network.weight.detach()
+
+
+def test_a_batch_that_does_not_fit_is_taken_in_pieces_to_the_same_end():
+    schedule = Schedule(epochs=3, batch_size=16)
+    torch.testing.assert_close(fit(schedule, fits=5), fit(schedule))
+    with pytest.raises(UserError, match="memory"):
+        fit(schedule, fits=0)
+
+
+def test_early_stopping_returns_to_the_best_epoch():
+    losses = iter([3.0, 1.0, 2.0, 2.0, 0.0])
+    stopped = fit(Schedule(epochs=9, patience=2, decay="none"), lambda: {"validation_loss": next(losses)})
+    assert list(losses) == [0.0]
+    torch.testing.assert_close(stopped, fit(Schedule(epochs=2, decay="none")))
+
+
+def test_a_deadline_that_has_passed_leaves_one_step():
+    updates = []
+    fit(Schedule(epochs=1000, batch_size=4), progress=Progress(updates.append, deadline=time.monotonic()))
+    assert [update.point["epoch"] for update in updates if update.point] == [1] and len(updates) == 2
+
+
+def test_batches_hold_every_example_once_and_no_needless_padding():
+    batches = list(EXAMPLES.batches(8, np.random.default_rng(0)))
+    assert sorted(torch.cat([batch.rows for batch in batches]).tolist()) == list(range(32))
+    assert sorted(batch.fields[0].shape[1] for batch in batches) == [1, 2, 3, 3]
