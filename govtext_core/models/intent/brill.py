@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 _EDGE, _REACH = "STAART", 3  # the rules' name for what lies beyond a text, and how far they look
-_WORD, _TAG = 0, 1
+_WORD, _TAG, _LOWER_CASE = 0, 1, 2
 
 # For each argument of a rule: whether it names a word or a tag, and the places at which that may stand.
 _TEMPLATES: dict[str, list[tuple[int, ...]]] = {
@@ -64,21 +64,23 @@ class Brill:
     def tag(self, texts: Sequence[Sequence[str]]) -> list[list[str]]:
         """The tag of each word of each text."""
         codes = self._codes
-        edge = [(codes[_EDGE], codes[_EDGE])] * _REACH
-        pairs, starts = list(edge), []
+        edge = [(codes[_EDGE], codes[_EDGE], False)] * _REACH
+        rows, starts = list(edge), []
         for words in texts:
-            starts.append(len(pairs))
-            pairs += [
-                (codes.get(word, -1), codes[self._first_tag(word, before in ".!?¡¿")])
+            starts.append(len(rows))
+            rows += [
+                (codes.get(word, -1), codes[self._first_tag(word, before in ".!?¡¿")], word.islower())
                 for before, word in zip((".", *words), words, strict=False)
             ]
-            pairs += edge
-        table = np.array(pairs, dtype=np.int32).T.copy()
+            rows += edge
+        table = np.array(rows, dtype=np.int32).T.copy()
         tags = table[_TAG]
         for old, new, template, *arguments in self._rules:
             places = np.flatnonzero(tags != codes[_EDGE] if old == "*" else tags == codes[old])
             for (field, *offsets), argument in zip(_TEMPLATES[template], arguments, strict=False):
                 places = places[(table[field][places[:, None] + offsets] == codes[argument]).any(axis=1)]
+            if new == self._name:  # one rule would make a name of the adverb in "Boston still"
+                places = places[table[_LOWER_CASE][places] == 0]
             tags[places] = codes[new]
         named = [self._symbols[code] for code in tags.tolist()]
         return [named[start : start + len(words)] for start, words in zip(starts, texts, strict=True)]

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.cells import as_text, label_key
+from govtext_core.corpus.cells import exact_text, label_key
 from govtext_core.paths import ASSETS
 
 # What a header says besides its subject: user_followers_count, Número de seguidores, 粉丝数量.
@@ -24,7 +24,13 @@ def column_numbers(messages: pd.DataFrame, subject: str) -> np.ndarray:
     """The first column about this subject, with NaN for a missing column or a cell that is no count."""
     for name in messages.columns:
         if _key(str(name)) in _headers()[subject]:
-            figure, unit = as_text(messages[name]).str.lower().str.extract(_AMOUNT).T.to_numpy(dtype=object)
+            figure, unit = (
+                exact_text(messages[name])
+                .str.strip()
+                .str.lower()
+                .str.extract(_AMOUNT)
+                .T.to_numpy(dtype=object)
+            )
             digits = pd.Series(figure, dtype="str").str.replace(r"[.,](\d{3})\b", r"\1", regex=True)
             numbers = pd.to_numeric(digits.str.replace(",", "."), errors="coerce")
             return (numbers * pd.Series(unit).map(_UNITS)).to_numpy(float, na_value=np.nan).clip(0, 1e12)

@@ -1,4 +1,4 @@
-"""The tables that the analyst sees: the paper's own, every algorithm's g-mean, and the features that matter."""
+"""Tables for the analyst: the paper's own, every algorithm's g-mean, and the features that matter."""
 
 import numpy as np
 import pandas as pd

@@ -146,7 +146,7 @@ class Intent(Model[IntentSettings]):
         return [weights for batch in batches for weights in self._character_weights(batch)]
 
     def _character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        """What the predicted intent's log-odds lose without the words of a kind is shared among those words."""
+        """The words of a kind share what the predicted intent's log-odds lose without them."""
         marked, text = Style.of(messages, self.preparation), self._text(messages)
         style = self._standardised(marked.features)
         predicted = self._judge(style, text).argmax(axis=1)
@@ -160,7 +160,7 @@ class Intent(Model[IntentSettings]):
             without[:, 1 : 1 + style.shape[1]] = self._standardised(reduced[at])
             losses[at] = classifier(inputs[rows])[np.searchsorted(rows, owners[at])] - classifier(without)
             if self.wording_:
-                # The text counts as much as the classifier's verdict changes between its score and the opposite.
+                # The text counts as far as the verdict would change if its score were the opposite.
                 reach = np.outer(np.abs(inputs[rows, -1]).clip(1), np.eye(inputs.shape[1])[-1])
                 middle = inputs[rows] * (reach == 0)
                 slopes = (classifier(middle + reach) - classifier(middle - reach)) / (2 * reach[:, -1])
