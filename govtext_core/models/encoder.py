@@ -1,0 +1,210 @@
+"""Models that read with a transformer encoder. The plainest is the baseline: the encoder, fine-tuned."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+import pandas as pd
+import torch
+from pydantic import Field
+from torch import Tensor
+
+from govtext_core.i18n import N_
+from govtext_core.models.devices import hardware
+from govtext_core.models.examples import Ids
+from govtext_core.models.layers import Embedded, mean_pool
+from govtext_core.models.network import Network, NetworkModel, NetworkSettings
+from govtext_core.models.tokens import SHIFT, Tokens
+from govtext_core.models.transformer import Encoder, PretrainedEncoder, SmallEncoder, read_config
+from govtext_core.progress import Progress
+from govtext_core.text.hub import SMALL, fetch
+from govtext_core.text.preparation import joined
+from govtext_core.text.vectors import word_vectors
+
+_USUAL_SECONDS = 30 * 60  # for a pretrained encoder, when there is no deadline
+_SMALL_LAYERS, _SMALL_EPOCHS = 1, 6
+_BASE_WIDTH, _BASE_LAYERS = 768, 12  # BERT's
+_CORE_SPEED, _GPU_SPEED = 55e9, 2e12  # floating-point operations a second, in training
+_SAMPLE = 50_000  # texts that are enough to learn a vocabulary from
+
+
+class EncoderSettings(NetworkSettings, frozen=True):
+    encoder: str = Field(SMALL, min_length=1, title=N_("Encoder: small, a folder, or a Hugging Face name"))
+    layers: int = Field(0, ge=0, le=48, title=N_("Encoder layers to keep (0: as many as fit the time)"))
+    max_tokens: int = Field(128, ge=8, le=512, title=N_("Tokens read from a message's head and tail"))
+    encoder_rate: float = Field(7e-5, gt=0, le=0.01, title=N_("Learning rate of a pretrained encoder"))
+    vector_size: int = Field(128, ge=8, le=1024, multiple_of=8, title=N_("Width of the small encoder"))
+    teaching: int = Field(3, ge=0, le=50, title=N_("Excerpts per message that teach the small encoder"))
+    epochs: int = Field(0, ge=0, le=1000, title=N_("Epochs (0: to suit the encoder and the corpus)"))
+    batch_size: int = Field(32, ge=1, le=4096, title=NetworkSettings.model_fields["batch_size"].title)
+    learning_rate: float = Field(2e-3, gt=0, le=1, title=NetworkSettings.model_fields["learning_rate"].title)
+    dropout: float = Field(0.1, ge=0, lt=1, title=NetworkSettings.model_fields["dropout"].title)
+
+    paper: ClassVar[dict[str, Any]] = {
+        "layers": 48,  # all of them
+        "max_tokens": 256,
+        "epochs": 8,
+        "batch_size": 8,
+        "learning_rate": 5e-5,
+        "encoder_rate": 5e-5,
+        "teaching": 0,
+    }
+
+    def epochs_for(self, messages: int, classes: int) -> int:
+        """A pretrained encoder needs a few hundred steps, whatever the corpus, and more for more classes."""
+        if self.epochs or self.encoder == SMALL:
+            return self.epochs or _SMALL_EPOCHS
+        return min(max(round((280 + 10 * classes) * self.batch_size / max(messages, 1)), 2), 10)
+
+    def passes(self, epochs: int) -> float:
+        """How often the encoder reads each text."""
+        return epochs
+
+    def weights_above(self, width: int) -> int:
+        """The weights that each token meets after the encoder."""
+        return 0
+
+
+class EncoderNetwork(Network):
+    def __init__(self, encoder: Encoder, feature_width: int, classes: int, dropout: float) -> None:
+        super().__init__(encoder.tokens, feature_width, classes, dropout)
+        self.encoder = encoder
+
+    def features(self, inputs: list[Embedded]) -> Tensor:
+        ((vectors, mask),) = inputs
+        return self.pool(self.encoder(vectors, mask), mask)
+
+    def pool(self, states: Tensor, mask: Tensor) -> Tensor:
+        # The start token sums up a text only in the top layers, which are often left out.
+        return mean_pool(states, mask)
+
+
+S = TypeVar("S", bound=EncoderSettings)
+
+
+class EncoderModel(NetworkModel[S]):
+    """After `fit`, the settings say what was used: the layers, the epochs, and a folder's name alone."""
+
+    network_: EncoderNetwork
+    tokens_: Tokens
+
+    def _network(self, encoder: Encoder) -> EncoderNetwork:
+        return EncoderNetwork(encoder, encoder.width, len(self.classes_), self.settings.dropout)
+
+    def _fit(
+        self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
+    ) -> None:
+        self._settle(epochs=self.settings.epochs_for(len(train), len(self.classes_)))
+        self._pretrained: Encoder | None = None
+        if self.settings.encoder != SMALL:
+            self._pretrained = self._read_pretrained(train, progress.part(0, 0.03))
+        super()._fit(train, validation, unlabelled, progress.part(0.03, 1))
+
+    def _settle(self, **values: object) -> None:
+        self.settings = self.settings.model_copy(update=values)
+
+    def _read_pretrained(self, train: pd.DataFrame, progress: Progress) -> Encoder:
+        # Whole minutes, so that a second more or less before this point does not change the model.
+        seconds = _USUAL_SECONDS if math.isinf(progress.deadline) else progress.seconds_left // 60 * 60
+        name = self.settings.encoder
+        folder = fetch(name, progress)
+        progress(N_("Loading the pretrained model"), 1)
+        config = read_config(folder, name)
+        self.tokens_ = Tokens.pretrained(folder, name, config)
+        self._settle(max_tokens=min(self.settings.max_tokens, config.max_position_embeddings - 2))
+        (sample,) = self._ids(train.iloc[:: len(train) // 2000 + 1])
+        tokens = len(train) * float(np.mean(list(map(len, sample))))
+        layers = self.settings.layers or self._affordable_layers(config.hidden_size, tokens, seconds)
+        config.num_hidden_layers = min(layers, config.num_hidden_layers)
+        # The linear model knows less than a pretrained encoder, so it does not teach one.
+        self._settle(layers=config.num_hidden_layers, teaching=0)
+        if folder == Path(name).expanduser():
+            self._settle(encoder=f"{folder.resolve().name}/")
+        encoder = PretrainedEncoder.read(folder, name, config)
+        encoder.rate_factor = self.settings.encoder_rate / self.settings.learning_rate
+        return encoder
+
+    def _affordable_layers(self, width: int, tokens: float, seconds: float) -> int:
+        machine = hardware(self.device)
+        speed = _GPU_SPEED if machine.is_gpu else _cpu_speed(torch.get_num_threads())
+        layers = _layers_within(self.settings, self.settings.epochs, width, tokens, seconds * speed)
+        if machine.gigabytes:  # a weight, its gradient and Adam's two moments may fill half the memory
+            layers = min(layers, int(machine.gigabytes * 2**30 / 2 / (16 * _layer_weights(width))))
+        return max(layers, 1)
+
+    def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
+        encoder = self._pretrained or self._small_encoder(messages, progress)
+        self.network_ = self._network(encoder).to(self._device)
+
+    def _small_encoder(self, messages: pd.DataFrame, progress: Progress) -> Encoder:
+        messages = messages.iloc[:: len(messages) // _SAMPLE + 1]
+        self.tokens_ = Tokens.learn(joined(messages))
+        self._settle(layers=min(self.settings.layers or _SMALL_LAYERS, 4))
+        encoder = SmallEncoder(len(self.tokens_), self.settings.vector_size, self.settings.layers)
+        # A small corpus gives poor token vectors to start from, and few steps in which to mend them.
+        encoder.tokens.rate_factor = min(max(8000 / len(messages), 1.0), 20.0)
+        table = encoder.tokens.table.weight.data.mul_(0.2)
+        sentences = [list(map(str, ids[1:-1])) for ids in self._ids(messages)[0]]
+        known, vectors = word_vectors(sentences, encoder.width, self.seed, progress=progress)
+        if len(known) > 1:
+            vectors = vectors - vectors.mean(axis=0)
+            table[[int(token) - SHIFT for token in known]] = torch.from_numpy(vectors / vectors.std())
+        return encoder
+
+    def _ids(self, messages: pd.DataFrame) -> list[list[Ids]]:
+        return [[text.ids for text in self.tokens_.cut(joined(messages), self.settings.max_tokens)]]
+
+    def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
+        return [[text.spans for text in self.tokens_.cut(joined(messages), self.settings.max_tokens)]]
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self.tokens_.save(folder)
+        (folder / "encoder.json").write_text(json.dumps(self.network_.encoder.description), "utf-8")
+
+    def load(self, folder: Path) -> None:
+        self.tokens_ = Tokens.load(folder)
+        encoder = Encoder.described(json.loads((folder / "encoder.json").read_bytes()))
+        self._load_weights(self._network(encoder), folder)
+
+    @classmethod
+    def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
+        """A pretrained encoder is taken to be of BERT's size, and a token to be one character."""
+        speed, epochs = _GPU_SPEED if on_gpu else _cpu_speed(2), settings.epochs_for(messages, 2)
+        tokens = messages * min(characters + 2, settings.max_tokens)
+        if settings.encoder == SMALL:
+            tokens += messages * settings.teaching * min(characters, 50)
+            width, layers = settings.vector_size, min(settings.layers or _SMALL_LAYERS, 4)
+            speed /= 2  # small matrices keep no processor busy
+        else:
+            width = _BASE_WIDTH
+            affordable = _layers_within(settings, epochs, width, tokens, _USUAL_SECONDS * speed)
+            layers = min(settings.layers or affordable, _BASE_LAYERS)
+        return 20 + _operations(settings, epochs, width, tokens, layers) / speed
+
+
+class FineTunedEncoder(EncoderModel[EncoderSettings]):
+    settings_class = EncoderSettings
+
+
+def _cpu_speed(threads: int) -> float:
+    return _CORE_SPEED * min(threads, 16) ** 0.85
+
+
+def _layer_weights(width: int) -> int:
+    return 12 * width**2
+
+
+def _operations(settings: EncoderSettings, epochs: int, width: int, tokens: float, layers: int) -> float:
+    """Each token costs six operations a weight, forwards and backwards."""
+    within = settings.passes(epochs) * layers * _layer_weights(width)
+    return 6 * tokens * (within + epochs * settings.weights_above(width))
+
+
+def _layers_within(
+    settings: EncoderSettings, epochs: int, width: int, tokens: float, operations: float
+) -> int:
+    fitting = (n for n in range(48, 1, -1) if _operations(settings, epochs, width, tokens, n) <= operations)
+    return next(fitting, 1)
