@@ -15,7 +15,6 @@ from govtext_core.progress import SILENT, Progress
 
 _LINKS = 10  # kept for each row
 _FAINT = 0.004  # smaller parts of a mean vector are dropped, which keeps a large group's short
-_SETTLINGS = 3
 _BATCH = 20_000
 
 
@@ -31,9 +30,7 @@ def cluster(vectors: csr_array, threshold: float, progress: Progress = SILENT) -
         pairs, similarity = pairs[:, similarity >= threshold], similarity[similarity >= threshold]
         merged = _merged(pairs, similarity, np.bincount(groups, minlength=len(groups)))
         groups, pairs = merged[groups], _distinct(merged[pairs])
-    for _ in range(_SETTLINGS):
-        groups = _settled(vectors, groups, links, threshold)
-    return groups
+    return _settled(vectors, groups, links, threshold)
 
 
 def mean_vectors(vectors: csr_array, groups: np.ndarray, wanted: np.ndarray | None = None) -> csr_array:

@@ -14,21 +14,36 @@ _LIKES = re.compile(
     r"(获|点)?赞(同|成)?(人?数量?|量|次数)?|(支持|顶|附议|喜欢)(人?数量?|量|次数)"
     r"|(n|num|number of|total)? ?(likes?|up ?votes?|votes|favou?rites?|me gusta|votos)( ?count)?"
 )
+_WRITERS = re.compile(
+    r"(留言|投诉|来电|来信|反映|诉求|发帖)(人|者|用户|网友)(姓名)?|(用户|网友|作者)(名|id|编号|账号|昵称)?"
+    r"|(user|author|usuario|autor) ?(name|id)?"
+)
 _RECENT_DAYS = 30
 
 
-def likes_column(corpus: Corpus) -> str | None:
+def _column(corpus: Corpus, header: re.Pattern[str]) -> pd.Series | None:
     names = corpus.table.columns.tolist()
-    headers = (re.sub(r"\(.*", "", header).replace("_", " ").strip() for header in normalise(names))
-    return next((name for name, header in zip(names, headers, strict=True) if _LIKES.fullmatch(header)), None)
+    for name, normalised in zip(names, normalise(names), strict=True):
+        if header.fullmatch(normalised.partition("(")[0].replace("_", " ").strip()):
+            return corpus.text(name)
+    return None
 
 
 def likes(corpus: Corpus, rows: pd.Index) -> pd.Series | None:
-    """A cell that holds no count gives 0."""
-    if (column := likes_column(corpus)) is None:
+    """From the column that is headed so, if there is one. A cell that holds no count gives 0."""
+    if (cells := _column(corpus, _LIKES)) is None:
         return None
-    counts = pd.to_numeric(corpus.text(column)[rows].str.replace(",", ""), errors="coerce")
+    counts = pd.to_numeric(cells[rows].str.replace(",", ""), errors="coerce").astype(float)
     return counts.where(counts.between(0, 1e12), 0).astype(int)
+
+
+def writers(corpus: Corpus, rows: pd.Index) -> pd.Series | None:
+    """A number for each message's writer. A blank, or a name as common as "anonymous", is a new one."""
+    if (names := _column(corpus, _WRITERS)) is None:
+        return None
+    numbers = pd.factorize(names)[0]
+    unknown = (names == "") | (np.bincount(numbers)[numbers] > max(0.05 * len(names), 20))
+    return pd.Series(np.where(unknown, -1 - np.arange(len(names)), numbers), names.index)[rows]
 
 
 @dataclass(frozen=True)
@@ -63,21 +78,17 @@ class Period:
         length = pd.Timedelta(days=self.days)
         return Period(self.first - length, self.last - length)
 
-    def steps(self, most: int = 60) -> pd.PeriodIndex:
-        """Its days, weeks, months, quarters or years: the shortest of which there are not too many."""
-        units = {"D": 1, "W": 7, "M": 30, "Q": 91}
-        unit = next((unit for unit, days in units.items() if self.days <= most * days), "Y")
-        return pd.period_range(self.first, self.last, freq=unit)
-
 
 def rank(corpus: Corpus, groups: pd.Series, period: Period | None) -> pd.DataFrame:
-    """By group, the hottest first: `heat` and `messages`, and what the corpus has of the rest.
+    """By group, the hottest first: `heat` and `messages`, and what the corpus has of the other figures.
 
-    Heat is the messages, plus their growth if they grew, plus the square root of the likes: one popular
-    message must not outweigh dozens of people who wrote.
+    Heat is the writers (or else the messages), plus the growth if there is any, plus the square root of the
+    likes: neither one tireless writer nor one popular message should outweigh dozens of people who wrote.
     """
     table = pd.DataFrame({"messages": groups.value_counts().sort_index()})
-    table["heat"] = table["messages"]
+    if (wrote := writers(corpus, groups.index)) is not None:
+        table["writers"] = wrote.groupby(groups).nunique()
+    table["heat"] = table.get("writers", table["messages"])
     if period:
         times, recent = corpus.times[groups.index], period.recent()
         growth = recent.holds(times).astype(int) - recent.before().holds(times)
@@ -88,9 +99,3 @@ def rank(corpus: Corpus, groups: pd.Series, period: Period | None) -> pd.DataFra
         table["likes"] = liked.groupby(groups).sum()
         table["heat"] += np.sqrt(table["likes"]).round().astype(int)
     return table.sort_values("heat", ascending=False, kind="stable")
-
-
-def timelines(groups: pd.Series, times: pd.Series, steps: pd.PeriodIndex) -> pd.DataFrame:
-    """Messages by group (rows) and step (columns), with the empty steps too."""
-    counts = groups.groupby([groups, times[groups.index].dt.to_period(steps.freqstr)]).size()
-    return counts.unstack(fill_value=0).reindex(index=groups.unique(), columns=steps, fill_value=0)

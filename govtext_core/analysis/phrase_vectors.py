@@ -6,7 +6,7 @@ The segmenter cuts a name that it does not know, such as an estate's, into piece
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from typing import Self
 
 import numpy as np
@@ -44,13 +44,18 @@ class Phrases:
         return np.searchsorted(self.hashes, _hashed([[phrase] for phrase in phrases]).indices)
 
 
+def texts_of(corpus: Corpus, rows: pd.Index) -> Iterator[str]:
+    messages = corpus.messages[["title", "body"]]
+    for start in range(0, len(rows), _BATCH):
+        yield from openings(corpus.preparation, messages.loc[rows[start : start + _BATCH]], _CHARACTERS)
+
+
 def phrases_in(corpus: Corpus, rows: pd.Index) -> Iterator[list[str]]:
-    preparation, messages = corpus.preparation, corpus.messages[["title", "body"]]
+    preparation = corpus.preparation
     glue = "" if corpus.language == "zh" else " "
     is_term = cache(preparation.is_term)
     dull = common_words(corpus.language) | set(normalise(preparation.stop_words))
-    batches = (messages.loc[rows[start : start + _BATCH]] for start in range(0, len(rows), _BATCH))
-    for text in chain.from_iterable(openings(preparation, batch, _CHARACTERS) for batch in batches):
+    for text in texts_of(corpus, rows):
         words = [piece for piece in preparation.segmenter.pieces(text) if piece != glue]
         # A lone character or a number is no term, but may be part of a name.
         parts = [word if word.isalnum() and word not in dull else "" for word in words]

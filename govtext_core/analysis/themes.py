@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from govtext_core.analysis.hotspots import Groups, typical_titles
+from govtext_core.analysis.hotspots import Groups, as_name, typical_titles
 from govtext_core.analysis.phrase_vectors import Phrases
 from govtext_core.analysis.terms import distinctive_terms, some_rows
 from govtext_core.analysis.wording import holders
@@ -35,7 +35,7 @@ def find_topics(corpus: Corpus, count: int, progress: Progress = SILENT) -> Grou
     members = members[members["typicality"] > 0].sort_values(["group", "typicality"], ascending=[True, False])
     progress(N_("Naming the groups"), 0.8)
     terms = {
-        group: " · ".join(distinctive_terms(corpus, rows, count=4).index)
+        group: as_name(corpus, distinctive_terms(corpus, rows, count=4).index)
         for group, rows in members.groupby("group").groups.items()
     }
     names = {"terms": pd.Series(terms, dtype="str"), "title": typical_titles(corpus, members["group"])}

@@ -1,0 +1,149 @@
+"""The two views of the hot spots page: single matters, and the broad topics."""
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.analysis.heat import Period, likes, rank
+from govtext_core.analysis.hotspots import FEWEST, Grain, Groups
+from govtext_core.analysis.overview import periods
+from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.trends import timeline_chart, topics_chart
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import _
+from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
+from pages.widgets.jobs import computed
+from pages.widgets.map_view import facts
+from pages.widgets.tables import show_messages, show_table
+from pages.widgets.text import plain, section
+
+
+def hot_spots(saved: SavedCorpus) -> None:
+    corpus = saved.open()
+    controls = st.container(horizontal=True, gap="large")
+    ordering = controls.container(width="content")
+    grains: dict[Grain, str] = {"broad": _("Broad"), "usual": _("Usual"), "narrow": _("Narrow")}
+    with controls:
+        grain = st.segmented_control(
+            _("Grouping"),
+            grains,
+            default="usual",
+            required=True,
+            format_func=grains.__getitem__,
+            help=_(
+                "Choose broad if one matter is split in several groups, and narrow if a group mixes matters."
+            ),
+        )
+        period, rows = _choose_period(saved)
+    if not (folder := computed(HotSpots(corpus_id=saved.id, grain=grain))):
+        return
+    groups = Groups.load(folder).within(rows, FEWEST)
+    if groups.members.empty:
+        st.info(_("No {n} messages here are about the same matter.", n=FEWEST))
+        return
+    ranked = rank(corpus, groups.members["group"], period)
+    headers = {"heat": _("Heat"), "messages": _("Messages"), "writers": _("Writers")}
+    headers |= {"growth": _("Growth"), "likes": _("Likes")}
+    headers = {figure: header for figure, header in headers.items() if figure in ranked}
+    order = ordering.segmented_control(
+        _("Ranked by"), headers, default="heat", required=True, format_func=headers.__getitem__
+    )
+    ranked = ranked.sort_values(order, ascending=False, kind="stable")
+    group = _choose_group(groups, ranked, headers, f"{folder.name}_{order}_{period}")
+    _explain(ranked, period)
+    section(plain(groups.names["title"][group]))
+    st.caption(plain(groups.names["terms"][group]))
+    members = groups.rows(group)
+    if period:
+        steps, caption = periods(corpus.times[rows])
+        chart = timeline_chart(steps[members], _(caption))
+        for step in st.altair_chart(chart, on_select="rerun", key=f"timeline_{group}").selection["step"]:
+            members = members[steps[members] == step["name"]]
+    _list(corpus, members, "hot_spot_messages")
+
+
+def _choose_group(groups: Groups, ranked: pd.DataFrame, headers: dict[str, str], version: str) -> int:
+    table = pd.DataFrame({"#": range(1, len(ranked) + 1)}, ranked.index)
+    table[_("Most typical title")], table[_("Terms")] = groups.names["title"], groups.names["terms"]
+    table = table.join(ranked[list(headers)].rename(columns=headers))
+    if "first" in ranked:
+        first, last = (ranked[end].dt.strftime("%Y-%m-%d") for end in ("first", "last"))
+        table[_("First to last")] = first + " – " + last
+    columns = {
+        _("Most typical title"): st.column_config.TextColumn(width=330),
+        _("Terms"): st.column_config.TextColumn(width=290),
+        _("Heat"): st.column_config.ProgressColumn(
+            format="%d", max_value=int(ranked["heat"].max()), width=90
+        ),
+    }
+    with st.container(key=f"ranking_{hash(version)}"):  # a new ranking does not inherit the old selection
+        event = show_table(
+            table, "hot_spots", column_config=columns, on_select="rerun", selection_mode="single-row-required"
+        )
+    return ranked.index[next((row for row in event.selection.rows if row < len(ranked)), 0)]
+
+
+def _explain(ranked: pd.DataFrame, period: Period | None) -> None:
+    parts = [_("the writers") if "writers" in ranked else _("the messages")]
+    parts += [_("any growth")] if period else []
+    parts += [_("the square root of the likes")] if "likes" in ranked else []
+    notes = [_("Heat = {parts}.", parts=" + ".join(parts))]
+    if period:
+        notes.append(
+            _(
+                "Growth is the messages of the {days} days to {last}, less those of the {days} days before.",
+                days=period.recent().days,
+                last=period.last.date(),
+            )
+        )
+    st.caption(" ".join([*notes, _("Tick a row to read its messages, the most typical first.")]))
+
+
+def topics_over_time(saved: SavedCorpus) -> None:
+    corpus = saved.open()
+    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+        count = st.segmented_control(_("Number of topics"), [6, 12, 18, 24], default=12, required=True)
+        period, rows = _choose_period(saved)
+        shares = bool(period) and st.toggle(_("Share of the period"))
+    if not (folder := computed(Topics(corpus_id=saved.id, count=count))):
+        return
+    topics = Groups.load(folder).within(rows).named()
+    if topics.empty:
+        st.info(_("No message of this period has a topic."))
+    elif period:
+        steps, caption = periods(corpus.times[rows])
+        steps = steps[topics.index]
+        st.caption(
+            f"{_(caption)} · {_('Each message counts under its strongest topic. Click to read them.')}"
+        )
+        event = st.altair_chart(topics_chart(topics, steps, shares), on_select="rerun", key="topics")
+        for cell in event.selection["cell"]:
+            section(plain(f"{cell['topic']} ({cell['step']})"))
+            _list(corpus, topics.index[(topics == cell["topic"]) & (steps == cell["step"])], "topic_messages")
+    else:
+        st.caption(_("This corpus has no times, so only the topics' sizes are shown. Click one to read it."))
+        event = st.altair_chart(
+            bar_chart(topics.value_counts(), _("Messages")), on_select="rerun", key="topics"
+        )
+        for bar in event.selection["bar"]:
+            section(plain(bar["name"]))
+            _list(corpus, topics.index[topics == bar["name"]], "topic_messages")
+
+
+def _choose_period(saved: SavedCorpus) -> tuple[Period | None, pd.Index]:
+    """The period and its rows. Until it is narrowed, messages with no time count too."""
+    times = saved.open().times
+    whole = Period.of(times)
+    if whole is None or whole.days == 1:
+        return None, times.index
+    ends = whole.first.date(), whole.last.date()
+    first, last = st.slider(_("Period"), *ends, ends, format="YYYY-MM-DD", width=380)
+    period = Period(pd.Timestamp(first), pd.Timestamp(last))
+    return period, times.index if period == whole else times.index[period.holds(times)]
+
+
+def _list(corpus: Corpus, rows: pd.Index, key: str) -> None:
+    table = facts(corpus, rows)
+    if (liked := likes(corpus, rows)) is not None:
+        table[_("Likes")] = liked
+    show_messages(corpus, table, key)

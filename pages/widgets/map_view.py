@@ -1,0 +1,89 @@
+"""The map itself, and the messages that are picked on it."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from govtext_core.analysis.neighbours import similar_messages
+from govtext_core.analysis.search import holding
+from govtext_core.analysis.terms import distinctive_terms
+from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.message_map import Colouring, map_chart
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import _
+from pages.widgets.context import fragment
+from pages.widgets.tables import show_messages
+from pages.widgets.text import plain, section
+
+_NEIGHBOURS = 10
+_TOOLS = {
+    "displayModeBar": True,
+    "displaylogo": False,
+    "modeBarButtonsToRemove": ["autoScale2d", "select2d"],
+    "toImageButtonOptions": {"filename": "map", "scale": 2},
+}
+
+
+def explore(corpus: Corpus, places: pd.DataFrame, colouring: Colouring, found: pd.Index | None) -> None:
+    """In fragments, so that a lasso does not build the figure again, nor a click in a table send it again."""
+    _map(corpus, map_chart(corpus, places, colouring), found)
+
+
+@fragment()
+def _map(corpus: Corpus, figure: go.Figure, found: pd.Index | None) -> None:
+    event = st.plotly_chart(figure, key="map", on_select="rerun", config=_TOOLS)
+    rows_of = [trace.customdata for trace in figure.data]
+    picked = pd.Index(
+        [rows_of[point["curve_number"]][point["point_index"]] for point in event.selection.points]
+    )
+    if len(picked):
+        _messages(corpus, picked.astype(int).sort_values())
+    elif found is not None and len(found):
+        _messages(corpus, found)
+    elif found is not None:
+        st.info(_("No message holds these words."))
+
+
+@fragment()
+def _messages(corpus: Corpus, rows: pd.Index) -> None:
+    if len(rows) == 1:
+        message = corpus.messages.loc[rows[0]]
+        with st.container(border=True):
+            if message["title"]:
+                st.markdown(f"**{plain(message['title'])}**")
+            st.text(message["body"])
+        _neighbours(corpus, rows[0])
+        return
+    section(_("{n:,} messages picked", n=len(rows)))
+    terms, listed = st.columns([1, 3])
+    with terms:
+        st.caption(_("Terms that set them apart. Click one to see its messages."))
+        weights = distinctive_terms(corpus, rows, count=12)
+        chart = bar_chart(weights, "", number=".1f")
+        for bar in st.altair_chart(chart, on_select="rerun", key="map_terms").selection["bar"]:
+            rows = holding(corpus, rows, bar["name"], whole_words=True)
+    with listed:
+        row = show_messages(corpus, facts(corpus, rows), "map_messages")
+    if row is not None:
+        _neighbours(corpus, row)
+
+
+def _neighbours(corpus: Corpus, row: int) -> None:
+    section(_("Nearest messages"))
+    with st.spinner(_("Reading the messages")):
+        similar = similar_messages(corpus, corpus.messages.loc[[row]], _NEIGHBOURS + 1)
+    similar = similar.drop(row, errors="ignore").head(_NEIGHBOURS)
+    st.caption(_("By wording, from the whole corpus."))
+    table = facts(corpus, similar.index)
+    table.insert(0, _("Similarity"), similar)
+    show_messages(corpus, table, "nearest_messages", [_("Similarity")])
+
+
+def facts(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
+    """The label and the day of each message, where the corpus has them."""
+    table = pd.DataFrame(index=rows)
+    if corpus.roles.label:
+        table[_("Label")] = corpus.labels[rows]
+    if corpus.roles.time:
+        table[_("Time")] = corpus.times[rows].dt.strftime("%Y-%m-%d")
+    return table
