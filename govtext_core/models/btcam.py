@@ -29,6 +29,7 @@ class BtcamSettings(WordSettings, frozen=True):
         "weight_decay": 0,
         "dropout": 0.7,
         "teaching": 0,
+        "vector_rate": 1,
     }
 
 

@@ -27,7 +27,7 @@ _PREDICTION_BATCH = 64
 
 
 class NetworkSettings(Schedule, frozen=True):
-    dropout: float = Field(0.3, ge=0, lt=1, title=N_("Dropout"))
+    dropout: float = Field(0.1, ge=0, lt=1, title=N_("Dropout"))
     balanced: bool = Field(False, title=N_("Weigh all classes equally"))
     teaching: int = Field(0, ge=0, le=50, title=N_("Excerpts per message that the linear model teaches from"))
 

@@ -28,6 +28,7 @@ MODELS = {
     "cst-sca": Entry(
         "cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
     ),
+    "best": Entry("best.Best", N_("Blends whatever can be trained in the time given; half an hour at most.")),
     "fasttext": Entry("baselines.FastText", N_("The mean of word and word-pair vectors."), True),
     "textcnn": Entry("baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
     "textrnn": Entry("baselines.TextRnn", N_("The last states of a BiLSTM."), True),

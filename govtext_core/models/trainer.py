@@ -21,7 +21,7 @@ _WARM_UP = 0.05
 
 
 class Schedule(Settings, frozen=True):
-    epochs: int = Field(10, ge=1, le=1000, title=N_("Epochs"))
+    epochs: int = Field(5, ge=1, le=1000, title=N_("Epochs"))
     patience: int = Field(0, ge=0, title=N_("Stop after so many epochs without a gain (0: never)"))
     batch_size: int = Field(64, ge=1, le=4096, title=N_("Batch size"))
     learning_rate: float = Field(3e-3, gt=0, le=1, title=N_("Learning rate"))

@@ -34,6 +34,8 @@ class WordSettings(NetworkSettings, frozen=True):
     max_words: int = Field(160, ge=1, le=5000, title=N_("Words read from each message"))
     vector_size: int = Field(128, ge=4, le=1024, title=N_("Size of word vectors"))
     vectors: Literal["fine-tuned", "static", "random"] = Field("fine-tuned", title=N_("Word vectors"))
+    # A rare word gets few steps, so they have to be long.
+    vector_rate: float = Field(3.0, gt=0, le=100, title=N_("Learning rate of word vectors, as a multiple"))
     min_count: int = Field(3, ge=1, title=N_("Times a word must occur"))
     drop_stop_words: bool = Field(False, title=N_("Drop stop words and punctuation"))
     teaching: int = Field(3, ge=0, le=50, title=NetworkSettings.model_fields["teaching"].title)
@@ -46,7 +48,7 @@ class Passage(NamedTuple):
 
 
 class WordEmbedding(nn.Embedding):
-    rate_factor = 1.0
+    rate_factor: float
 
 
 S = TypeVar("S", bound=WordSettings)
@@ -142,6 +144,7 @@ class WordModel(NetworkModel[S]):
         # On a CPU, updating only a batch's words is much faster; on a GPU it would force synchronisation.
         size, sparse = len(self.vocabulary_) + _UNKNOWN + 1, self._device.type == "cpu"
         embedding = WordEmbedding(size, self.settings.vector_size, PADDING, sparse=sparse)
+        embedding.rate_factor = self.settings.vector_rate
         embedding.weight.data *= 0.1
         return embedding
 

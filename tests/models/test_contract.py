@@ -73,6 +73,21 @@ def test_explanations_point_at_the_words_that_decide(run):
     assert np.mean([set(word) <= topical for word in strongest]) >= 0.7
 
 
+def test_removing_the_highlighted_words_moves_the_prediction_more_than_removing_others(run):
+    messages = samples.messages(*joined(samples.corpus(8, seed=2).messages))
+    before, explanations = run.router.predict_proba(messages), run.router.explain(messages)
+
+    def drop_without(chosen):
+        texts = [list(text) for text in messages["body"]]
+        for text, spans in zip(texts, explanations, strict=True):
+            for start, end, _ in spans[chosen]:
+                text[start:end] = " " * (end - start)
+        after = run.router.predict_proba(samples.messages(*map("".join, texts)))
+        return np.log(before / after)[np.arange(len(before)), before.argmax(axis=1)].mean()
+
+    assert drop_without(slice(3)) > 2 * max(drop_without(slice(4, 7)), drop_without(slice(-3, None)), 0)
+
+
 def test_a_saved_model_gives_the_same_answers_and_holds_no_message(run, tmp_path):
     save_router(run.router, tmp_path / "model")
     messages = run.corpus.messages.head(20)
