@@ -1,0 +1,35 @@
+import streamlit as st
+
+from govtext_core.i18n import _
+from pages.widgets.context import need_labels
+from pages.widgets.controls import open_view
+from pages.widgets.lab import open_lab
+from pages.widgets.lab_copies import copies
+from pages.widgets.lab_preview import preview
+from pages.widgets.lab_terms import synonyms, topic_terms
+from pages.widgets.lab_trial import trial
+from pages.widgets.text import heading
+
+heading(
+    _("Augmentation lab"),
+    _("Do changed copies of the messages help the small classes? Training uses what you set here."),
+)
+saved = need_labels()
+views = {
+    "topics": _("Topic terms"),
+    "synonyms": _("Synonyms"),
+    "preview": _("Operations"),
+    "copies": _("Balance and export"),
+    "trial": _("Does it help?"),
+}
+view = open_view(views, "lab_view")
+if view == "trial":
+    trial(saved)
+elif lab := open_lab(saved, with_synonyms=view in ("synonyms", "preview")):
+    {"topics": topic_terms, "synonyms": synonyms, "preview": preview, "copies": copies}[view](lab)
+    st.caption(
+        _(
+            "The lab learns from the {n:,} training messages, and never sees the test messages.",
+            n=len(lab.labels),
+        )
+    )

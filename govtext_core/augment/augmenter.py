@@ -13,7 +13,7 @@ from govtext_core.augment.balance import copy_counts
 from govtext_core.augment.layout import Cutter
 from govtext_core.augment.operations import Copier, Draft, Piece
 from govtext_core.augment.sample import draw_sample
-from govtext_core.augment.settings import Augmentation, WordLists
+from govtext_core.augment.settings import RATES, Augmentation, WordLists
 from govtext_core.augment.synonyms import Origin, Synonyms, learn_synonyms
 from govtext_core.augment.topics import Topics, fit_topics
 from govtext_core.i18n import N_
@@ -85,6 +85,14 @@ class Augmenter:
     def preview(self, text: str, label: str, seed: int) -> list[Piece]:
         """One copy of a text, with its changes marked."""
         return next(self._drafts("", text, label, Random(seed), {("", text)}))[0].marked()
+
+    def preview_alone(self, text: str, label: str, seed: int, rate: str) -> list[Piece]:
+        """What the one TDA operation with this rate makes of a text. It may find nothing to change."""
+        alone = self.settings.model_copy(update={other: 0 for other in RATES.values() if other != rate})
+        layout, language = self._cutter.layout("", text), self.preparation.language
+        copier = Copier(layout, self._choices(label), language, alone, Random(seed))
+        drafts = [copier.draft(insistence) for insistence in range(4)]
+        return next((draft for draft in drafts if draft.operations), drafts[0]).marked()
 
     def copies(self, train: pd.DataFrame, seed: int, progress: Progress = SILENT) -> pd.DataFrame:
         """The copies alone: `source` (an index label of `train`), `title`, `body` and `operations`."""

@@ -8,6 +8,7 @@ Method = Literal["tda", "eda", "aeda"]
 Share = Annotated[float, Field(ge=0, le=1)]
 WordLists = dict[str, tuple[str, ...]]
 
+RATES = {"TI": "insertion_rate", "TR": "replacement_rate", "RS": "swap_rate", "IP": "punctuation_rate"}
 MOST_COPIES_TO_LEVEL = 100  # of one message, so that a class of one does not become thousands of it
 
 

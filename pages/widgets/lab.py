@@ -1,0 +1,76 @@
+"""What the views of the augmentation lab work with."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.augment.augmenter import Augmenter, Learned
+from govtext_core.augment.settings import Augmentation
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import _
+from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.tasks.lab import ClassTopics, CorpusSynonyms
+from pages.widgets.controls import stored
+from pages.widgets.jobs import computed
+
+
+@dataclass(frozen=True)
+class Lab:
+    saved: SavedCorpus
+    corpus: Corpus
+    labels: pd.Series  # of the training rows
+    learned: Learned
+
+    @property
+    def settings(self) -> Augmentation:
+        return self.saved.augmentation
+
+    def augmenter(self, method: str = "tda") -> Augmenter:
+        return Augmenter(
+            self.learned, self.corpus.preparation, self.settings.model_copy(update={"method": method})
+        )
+
+    def choose_class(self) -> tuple[str, pd.Index]:
+        """A class and its training rows. The choice holds from one view to the next."""
+        classes, kept = self.labels.value_counts().index.tolist(), st.session_state.get("lab_class")
+        options = stored(
+            "lab_class_box",
+            kept if kept in classes else classes[0],
+            lambda label: st.session_state.update(lab_class=label),
+        )
+        label = st.selectbox(_("Class"), classes, **options)
+        return label, self.labels.index[self.labels == label]
+
+
+def open_lab(saved: SavedCorpus, with_synonyms: bool) -> Lab | None:
+    """None while it is still learning. Synonyms take longer than topics, so only some views wait for them."""
+    if not (folder := computed(ClassTopics(corpus_id=saved.id, count=saved.augmentation.topics))):
+        return None
+    learned = Learned(topics=ClassTopics.topics(folder))
+    if with_synonyms:
+        if not (found := computed(CorpusSynonyms(corpus_id=saved.id))):
+            return None
+        learned = Learned(topics=learned.topics, synonyms=CorpusSynonyms.read(found))
+    return Lab(saved, saved.open(), ClassTopics.labels(folder), learned)
+
+
+def setting(saved: SavedCorpus, name: str) -> dict[str, Any]:
+    """Arguments for the control of one setting."""
+    return stored(
+        f"{name}_{saved.id}",
+        getattr(saved.augmentation, name),
+        lambda value: saved.set_augmentation(saved.augmentation.model_copy(update={name: value})),
+    )
+
+
+def choose_copies(saved: SavedCorpus) -> None:
+    def save(copies: int) -> None:
+        saved.set_augmentation(saved.augmentation.model_copy(update={"copies": copies or None}))
+
+    names = {0: _("Until the classes are level")} | {
+        n: _("{n} of each message", n=n) for n in (1, 2, 3, 4, 6, 8)
+    }
+    options = stored(f"copies_{saved.id}", saved.augmentation.copies or 0, save)
+    st.selectbox(_("Copies"), names, format_func=names.__getitem__, width=280, **options)
