@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from govtext_core.i18n import N_
+from govtext_core.models.intent.scaling import even_weights
 from govtext_core.models.intent.scorers import (
     MAX_DEPTH,
     Forest,
@@ -46,12 +47,6 @@ class Algorithm(NamedTuple):
         few = few[: self.most_rows // 2]
         rows = np.concatenate([few, many[: min(self.most_rows - len(few), 100 + _MOST_LOPSIDED * len(few))]])
         return self.learn(inputs[rows], wanted[rows], seed)
-
-
-def even_weights(wanted: np.ndarray) -> np.ndarray:
-    """Each side weighs as much as the smaller has messages: that is how much evidence there is."""
-    sizes = np.bincount(wanted, minlength=2).clip(1)
-    return (sizes.min() / sizes)[wanted.astype(int)]
 
 
 def _logistic(inputs: np.ndarray, wanted: np.ndarray, seed: int) -> Scorer:

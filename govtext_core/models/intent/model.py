@@ -33,7 +33,7 @@ class IntentSettings(Settings, frozen=True):
     tolerance: float = Field(
         2.0, ge=0, le=10, title=N_("Gap in g-mean that counts as a tie (standard errors)")
     )
-    balance: float = Field(0.5, ge=0, le=1, title=N_("Favour for small intents (1 weighs all equally)"))
+    balance: float = Field(0.25, ge=0, le=1, title=N_("Favour for small intents (1 weighs all equally)"))
     sample: int = Field(20_000, ge=100, le=200_000, title=N_("Most messages to tag for training"))
 
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit
 
 from govtext_core.corpus.splitting import folds
 from govtext_core.i18n import N_
+from govtext_core.models.intent.scaling import even_weights, fit_lines
 from govtext_core.models.intent.scorers import Scorer, linear, score
 from govtext_core.progress import Progress
 
@@ -99,29 +99,10 @@ def select(
     return Outcome(name, classifier, held_out, dict(zip(scores, g_means.tolist(), strict=True)))
 
 
-def fit_lines(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Platt scaling of each row of scores, by Newton's method. A slope is never negative."""
-    sides = np.bincount(truth, minlength=2)
-    aims = np.where(truth, (sides[1] + 1) / (sides[1] + 2), 1 / (sides[0] + 2))  # short of certainty
-    design = np.stack([scores, np.ones_like(scores)], axis=1)
-    lines, ridge = np.zeros((len(scores), 2, 1)), 1e-3
-    for _ in range(25):
-        chances = expit((design * lines).sum(axis=1, keepdims=True))
-        gradient = (design * (weights * (chances - aims))).sum(axis=2, keepdims=True) + ridge * lines
-        curvature = (design * (weights * chances * (1 - chances))) @ design.mT + ridge * np.eye(2)
-        step = np.linalg.solve(curvature, gradient)
-        lines -= step
-        if np.abs(step).max() < 1e-3:
-            break
-    lines[lines[:, 0, 0] < 0] = 0
-    return lines[:, :, 0]
-
-
 def _choose(scores: np.ndarray, truth: np.ndarray, rules: Rules) -> tuple[int, np.ndarray]:
     """Of the algorithms that the best g-mean does not clearly beat, the one with the truest probabilities."""
     sides = np.bincount(truth, minlength=2).clip(1)
-    weights = (sides.min() / sides)[truth.astype(int)]
-    lines = fit_lines(scores, truth, weights)
+    lines = fit_lines(scores, truth, even_weights(truth))
     if rules.has_text:
         lines[0] = 1, 0
     log_odds = lines[:, :1] * scores + lines[:, 1:]
@@ -129,7 +110,9 @@ def _choose(scores: np.ndarray, truth: np.ndarray, rules: Rules) -> tuple[int, n
     g_means = np.sqrt(recalls.prod(axis=0))
     steadied = (recalls[:, g_means.argmax()] * sides + 1) / (sides + 2)
     error = np.sqrt((steadied * (1 - steadied) / sides).sum()) / 2
-    losses = np.logaddexp(0, np.where(truth, -log_odds, log_odds)) @ weights
+    # At the intent's real frequency, since a false alarm takes a message from another intent.
+    real = log_odds + np.log(sides[1] / sides[0])
+    losses = np.logaddexp(0, np.where(truth, -real, real)).sum(axis=1)
     return int(np.where(g_means >= g_means.max() - rules.tolerance * error, losses, np.inf).argmin()), lines
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import logit
 
 from govtext_core.corpus.splitting import folds
-from govtext_core.models.intent.selection import fit_lines
+from govtext_core.models.intent.scaling import fit_lines
 from govtext_core.models.linear import _SHARPNESS, Linear, LinearSettings
 from govtext_core.progress import Progress
 
