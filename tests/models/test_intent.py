@@ -55,8 +55,8 @@ def two_algorithms(monkeypatch):
     monkeypatch.setattr(algorithms, "ALGORITHMS", dict(list(algorithms.ALGORITHMS.items())[:2]))
 
 
-@pytest.fixture(scope="module")
-def paper():
+@pytest.fixture
+def paper(two_algorithms):
     return fit(styled(), three_splits=True)
 
 
@@ -245,6 +245,15 @@ def test_the_text_cannot_pass_off_memorised_labels(two_algorithms):
     probabilities, targets = fit(table, "tuned").held_out_
     assert np.mean(probabilities.argmax(axis=1) == targets) < 0.65
     assert np.abs(logit(probabilities)).mean() < 1
+
+
+def test_a_large_corpus_is_sampled_without_losing_a_small_intent(two_algorithms):
+    subjects = samples.table(150, "en")
+    subjects = subjects[(subjects["department"] != "education") | (subjects.index < 24)]
+    model = fit(rows(subjects["content"], subjects["department"]), "tuned", sample=100)
+    probabilities, targets = model.held_out_
+    assert (len(targets), np.sum(targets == 0)) == (100, 8)
+    assert np.mean(probabilities.argmax(axis=1) == targets) > 0.9
 
 
 def test_out_of_time_it_tries_one_algorithm_and_still_learns():

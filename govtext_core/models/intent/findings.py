@@ -54,7 +54,7 @@ def influence(classifier: Classifier, inputs: np.ndarray, wanted: np.ndarray, se
         return np.zeros(inputs.shape[1])
     sample = np.vstack([inputs[rng.permutation(np.flatnonzero(side))[:size]] for side in (wanted, ~wanted)])
     shuffled = np.where(np.eye(inputs.shape[1], dtype=bool)[:, None], rng.permutation(sample), sample)
-    chances = expit(classifier(np.vstack(shuffled))).reshape(inputs.shape[1], -1)
+    chances = expit(classifier(shuffled.reshape(-1, inputs.shape[1]))).reshape(inputs.shape[1], -1)
     return np.abs(chances - expit(classifier(sample))).mean(axis=1)
 
 

@@ -58,7 +58,7 @@ class Intent(Model[IntentSettings]):
             )
 
         rules = Rules(self.settings.text, self.settings.tolerance, self.seed)
-        affordable = min(4, max(1, _MOST_CONTESTS // max(1, np.sum(sizes >= rules.fewest))))
+        affordable = min(4, max(1, _MOST_CONTESTS // max(1, int(np.sum(sizes >= rules.fewest)))))
         three = self.settings.three_splits
         trials = Trials.draw(
             targets, sample["group"].to_numpy(), 3 if three else affordable, three, self.seed

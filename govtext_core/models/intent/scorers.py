@@ -36,10 +36,10 @@ class Kernel(NamedTuple):
 class Neighbours(NamedTuple):
     points: np.ndarray
     votes: np.ndarray
-    count: np.ndarray
+    how_many: np.ndarray
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
-        distances, last = _squared_distances(inputs, self.points), self.count.item() - 1
+        distances, last = _squared_distances(inputs, self.points), self.how_many.item() - 1
         # Counts often tie. All points as near as the last neighbour vote, so that no order matters.
         near = distances <= np.partition(distances, last, axis=1)[:, [last]] + 1e-6
         return near @ self.votes / near.sum(axis=1)

@@ -13,7 +13,7 @@ from govtext_core.models.intent.scaling import fit_lines
 from govtext_core.models.linear import _SHARPNESS, Linear, LinearSettings
 from govtext_core.progress import Progress
 
-SETTINGS = LinearSettings(folds=0)
+SETTINGS = LinearSettings.model_validate({"folds": 0})
 _FOLDS = 5
 _DOUBT = 1e-9
 
