@@ -30,7 +30,9 @@ def features(text, language="en", stripped=(), **columns):
 
 
 def rows(bodies, labels, **columns):
-    table = samples.messages(*bodies).assign(label=labels, group=range(len(labels)), is_copy=False, **columns)
+    table = samples.messages(*bodies).assign(
+        label=list(labels), group=range(len(labels)), is_copy=False, **columns
+    )
     return ENGLISH.messages(table)
 
 
