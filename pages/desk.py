@@ -1,0 +1,71 @@
+import streamlit as st
+
+from govtext_core.i18n import _
+from govtext_core.workspace.desk import Desk
+from pages.widgets.context import choose, chosen, current_corpus, current_run, need_corpus, point_to
+from pages.widgets.desk.batches import load_batch, routed_batch
+from pages.widgets.desk.choices import choose_advisers, choose_column, model_for, new_column_form
+from pages.widgets.desk.log import decision_log
+from pages.widgets.desk.queues import held_queue, labelling_queue
+from pages.widgets.desk.typed import typed_message
+from pages.widgets.text import heading, plain
+
+heading(_("Desk"), _("Where should this message go? The model suggests, and you decide."))
+if current_corpus() is None and (run := current_run()):
+    typed_message(None, run, choose_advisers(None, run))
+saved = need_corpus()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    column = choose_column(saved)
+    desk, run = (Desk(saved, column), model_for(saved, column)) if column else (None, None)
+    advisers = choose_advisers(saved, run) if run else []
+    if desk:
+        # A new key closes it.
+        key = f"new_column_{st.session_state.get('columns_begun')}"
+        with st.popover(_("New label column"), icon=":material/add:", key=key):
+            new_column_form(saved)
+
+views = {
+    "type": _("Type a message"),
+    "batch": _("Load a batch"),
+    "queue": _("Queue"),
+    "label": _("Label from scratch"),
+    "log": _("Log"),
+}
+st.session_state["desk_view"] = chosen("view") if chosen("view") in views else "type" if run else "label"
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = st.segmented_control(
+        _("Desk"),
+        views,
+        key="desk_view",
+        required=True,
+        format_func=views.__getitem__,
+        label_visibility="collapsed",
+        on_change=lambda: choose(view=st.session_state["desk_view"]),
+    )
+    if run and view != "label":
+        st.caption(plain(_("Suggestions come from {name}.", name=run.name)))
+choose(view=view)
+st.query_params["view"] = view
+
+if view == "batch":
+    load_batch(saved, desk, run)
+    if desk and run:
+        routed_batch(desk, run, advisers)
+elif desk is None:
+    st.info(_("This corpus has no labels yet. Name a column, and label the most informative messages first."))
+    new_column_form(saved)
+elif view == "label":
+    labelling_queue(desk)
+elif view == "log":
+    decision_log(desk)
+elif run is None:
+    point_to(
+        "train",
+        _("No model has learned this column yet. Train one, or label some messages first."),
+        _("Train"),
+    )
+elif view == "type":
+    typed_message(desk, run, advisers)
+else:
+    held_queue(desk, run, advisers)

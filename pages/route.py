@@ -1,20 +1,23 @@
-import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.writing import table_bytes
+from govtext_core.corpus.writing import table_bytes, workbook_bytes
 from govtext_core.i18n import _
 from govtext_core.progress import Progress, Update
-from govtext_core.routing.policy import HOLD, ROUTE, SHARE
+from govtext_core.routing.dispatch import department_sheets
 from govtext_core.routing.router import beside
-from pages.widgets.context import need_run
+from govtext_core.workspace.service import in_service
+from pages.widgets.context import current_corpus, need_run
 from pages.widgets.files import choose_roles, uploaded
-from pages.widgets.tables import download, show_messages
-from pages.widgets.text import heading
+from pages.widgets.routed import decision_counts, routed_messages
+from pages.widgets.tables import download
+from pages.widgets.text import heading, plain
 
 heading(_("Route a file"), _("Where should each of these new messages go?"))
 run = need_run()
-router = run.router
+router, saved = run.router, current_corpus()
+if saved and (serving := in_service(saved, run.record.roles.label)) and serving.id != run.id:
+    st.warning(plain(_("The model in the sidebar is not the one in service, {name}.", name=serving.name)))
 if (upload := uploaded("inbox", router.read, run.id)) is None:
     st.stop()
 name, guessed = upload
@@ -33,24 +36,20 @@ if st.session_state.get("routed", [None])[0] != identity:
     bar.empty()
 routed = st.session_state["routed"][1]
 
-meanings = {
-    ROUTE: _("Confident enough to send on."),
-    SHARE: _("Two departments are close: a lead and a co-handler."),
-    HOLD: _("Doubtful or unfamiliar: a person should look."),
-}
-for column, (decision, meaning) in zip(st.columns(3), meanings.items(), strict=True):
-    with column.container(border=True, height="stretch", gap="xxsmall"):
-        st.metric(_(decision), int((routed["decision"] == decision).sum()))
-        st.caption(meaning)
+decision_counts(routed)
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="center"):
     result = beside(corpus.table, routed)
     download(_("Download for Excel"), lambda: table_bytes(result), f"{name}_routed.xlsx", type="primary")
+    download(
+        _("One sheet a department"),
+        lambda: workbook_bytes(department_sheets(corpus.table, routed)),
+        f"{name}_departments.xlsx",
+    )
     download("CSV", lambda: table_bytes(result, ".csv"), f"{name}_routed.csv")
-shown = {
-    _("Suggested"): routed["predicted"],
-    _("Confidence"): routed["confidence"],
-    _("Decision"): routed["decision"].map({decision: _(decision) for decision in meanings}),
-    _("Keywords"): routed["keywords"],
-}
-show_messages(corpus, pd.DataFrame(shown), "routed_messages", percent=[_("Confidence")])
+routed_messages(corpus, routed, "routed_messages")
+st.page_link(
+    "pages/desk.py",
+    label=_("Nothing is kept here. To work through the held messages, load the file at the desk."),
+    icon=":material/support_agent:",
+)

@@ -1,0 +1,95 @@
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.i18n import _
+from govtext_core.workspace import service
+from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.jobs import submit, wake
+from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.tasks.desk import Trial
+from govtext_core.workspace.tasks.training import Retraining
+from pages.widgets.context import choose, need_corpus, need_run, visitor, workspace
+from pages.widgets.desk.choices import choose_column, model_for
+from pages.widgets.jobs import computed
+from pages.widgets.tables import show_table
+from pages.widgets.text import heading, plain, section
+from pages.widgets.trial import show_trial
+from pages.widgets.watching import watch
+from pages.widgets.weeks import week_by_week
+
+heading(_("Model in service"), _("Is it still doing well, and would a retrained one do better?"))
+saved, sidebar_run = need_corpus(), need_run()
+if (column := choose_column(saved)) is None:
+    st.stop()
+desk = Desk(saved, column)
+
+
+def promote_button(label: str, run: SavedRun, **options: Any) -> None:
+    if st.button(plain(label), **options):
+        service.promote(saved, desk.column, run, visitor())
+        choose(run=run.id)
+        st.rerun()
+
+
+if not (history := service.promotions(saved, column)):
+    st.info(
+        _("No model is in service for this column. The first one that routes a batch at the desk will be.")
+    )
+    first = model_for(saved, column) or (sidebar_run if sidebar_run.corpus_id != saved.id else None)
+    if first:
+        promote_button(_("Put {name} in service", name=first.name), first, type="primary")
+    st.stop()
+serving = history[0].run
+
+with st.container(border=True, horizontal=True, vertical_alignment="center", key="serving"):
+    with st.container(gap=None):
+        st.markdown(f"**{plain(serving.name)}**")
+        st.caption(plain(_("In service since {when}, by {who}.", when=history[0].when, who=history[0].who)))
+    if earlier := service.predecessor(saved, column):
+        promote_button(_("Go back to {name}", name=earlier.name), earlier, icon=":material/undo:")
+
+section(_("Retrain"))
+wake(workspace(), Retraining.lane)
+added, decided = service.news_for(saved, column, serving)
+with st.container(horizontal=True, vertical_alignment="center"):
+    start = st.container(width="content")
+    st.caption(
+        _(
+            "Since it was trained: {added} new messages with a label, and {decided} decisions on older ones. "
+            "Test messages stay test messages, and a share of the new ones joins them.",
+            added=added,
+            decided=decided,
+        )
+    )
+is_busy = watch(Retraining, saved.id)
+if start.button(_("Retrain"), disabled=is_busy, icon=":material/model_training:"):
+    submit(workspace(), Retraining.of(saved, column, serving))
+    st.rerun()
+
+if candidates := {run.id: run for run in service.candidates(saved, column, sidebar_run)}:
+    newest = next(iter(candidates.values()))
+    candidate_id = st.selectbox(
+        _("Candidate"),
+        candidates,
+        0 if newest.created > serving.created else None,
+        format_func=lambda run_id: f"{candidates[run_id].name} #{run_id[:4]}",
+        placeholder=_("Choose a model to compare"),
+        width=520,
+    )
+    if candidate_id:
+        trial = Trial(corpus_id=saved.id, column=column, serving_id=serving.id, candidate_id=candidate_id)
+        if folder := computed(trial):
+            if {serving.corpus_id, candidates[candidate_id].corpus_id} != {saved.id}:
+                st.caption(
+                    _("One model was trained elsewhere, so only messages that came to the desk are used.")
+                )
+            show_trial(desk, *trial.read(workspace(), folder))
+            promote_button(_("Promote the candidate"), candidates[candidate_id], type="primary")
+
+section(_("Week by week"))
+week_by_week(desk)
+with st.expander(_("Earlier promotions")):
+    rows = [{_("Time"): one.when, _("Model"): one.run.name, _("By"): one.who} for one in history]
+    show_table(pd.DataFrame(rows), "promotions")

@@ -79,6 +79,11 @@ class SavedCorpus:
     def set_roles(self, roles: Roles) -> None:
         self.workspace.write("UPDATE corpora SET roles = ? WHERE id = ?", roles.model_dump_json(), self.id)
 
+    def adopt_label(self, column: str) -> None:
+        """Make this the label column, unless the corpus has one."""
+        if self.roles.label is None:
+            self.set_roles(self.roles.model_copy(update={"label": column}))
+
     def set_curation(self, curation: Curation) -> None:
         self.workspace.write(
             "UPDATE corpora SET curation = ? WHERE id = ?", curation.model_dump_json(), self.id

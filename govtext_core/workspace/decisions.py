@@ -18,7 +18,7 @@ _TYPES = {"row": "int64", "id": "int64", "confidence": "float64"} | dict.fromkey
 
 def record(
     saved: SavedCorpus,
-    rows: Sequence[int],
+    rows: Sequence[int] | pd.Index,
     labels: Sequence[str],
     who: str,
     reason: str = "",

@@ -12,9 +12,11 @@ from pydantic import BaseModel
 from govtext_core.analysis.metrics import Scores
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.roles import Roles
+from govtext_core.corpus.splitting import UNUSED
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
 from govtext_core.routing.plan import Plan
+from govtext_core.routing.retraining import RESERVED
 from govtext_core.routing.router import Router
 from govtext_core.routing.run import Run
 from govtext_core.routing.storage import MANIFEST, load_router, save_policy, save_router
@@ -63,6 +65,11 @@ class SavedRun:
 
     @cached_property
     def parts(self) -> pd.Series:
+        return self.split.replace(RESERVED, UNUSED)
+
+    @cached_property
+    def split(self) -> pd.Series:
+        """The parts, with the unused rows that are kept for later tests told apart."""
         return pd.read_parquet(self.folder / "parts.parquet")["part"]
 
     @cached_property

@@ -11,6 +11,7 @@ import streamlit as st
 from govtext_core.i18n import LANGUAGES, UserError, _, language, language_of
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
+from govtext_core.workspace.service import in_service
 from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
 
@@ -55,9 +56,11 @@ def current_corpus() -> SavedCorpus | None:
 
 
 def current_run() -> SavedRun | None:
-    """Any model can route any corpus. With none chosen, it is the newest that the corpus has."""
+    """Any model can route any corpus. With none chosen, it is the one in service, or else the newest."""
     runs, corpus = list_runs(workspace()), current_corpus()
     candidates = [run for run in runs if run.id == chosen("run")]
+    if not candidates and corpus and (serving := in_service(corpus, corpus.roles.label)):
+        return serving
     candidates += [run for run in runs if corpus and run.corpus_id == corpus.id]
     return next(iter(candidates + runs), None)
 

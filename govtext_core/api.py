@@ -1,0 +1,173 @@
+"""A router's suggestions as JSON over HTTP. It has no corpus, so it can give away no other message."""
+
+import logging
+import secrets
+import socket
+import sys
+import threading
+import traceback
+from importlib.metadata import version
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+import uvicorn
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, Field
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from govtext_core.corpus.cells import PADDING
+from govtext_core.corpus.limits import MEGABYTE
+from govtext_core.i18n import UserError, _
+from govtext_core.routing.router import Router
+
+MAX_REQUEST_BYTES = 8 * MEGABYTE
+MAX_BATCH = 1000
+MAX_TITLE, MAX_BODY = 1000, 100_000  # characters
+SHORTEST_TOKEN = 16
+
+_LOOPBACK = {"127.0.0.1": "127.0.0.1", "localhost": "localhost", "::1": "[::1]"}  # and as a URL writes it
+_PLACES = {"predicted": "confidence", "second": "second_confidence", "third": "third_confidence"}
+
+
+class Message(BaseModel, extra="forbid"):
+    body: str = Field(max_length=MAX_BODY)
+    title: str | None = Field(None, max_length=MAX_TITLE)
+    id: Annotated[str, Field(max_length=200)] | int | None = Field(None, description="Returned as it came.")
+
+
+class Batch(BaseModel, extra="forbid"):
+    messages: list[Message] = Field(max_length=MAX_BATCH)
+
+
+class Department(BaseModel):
+    name: str
+    confidence: float = Field(description="A calibrated probability.")
+
+
+class Suggestion(BaseModel):
+    id: str | int | None
+    departments: list[Department] = Field(description="The three likeliest, the best first.")
+    decision: Literal["route", "share", "hold"] = Field(
+        description="Send it to the first department, share it between the first two, or ask a person."
+    )
+    keywords: list[str] = Field(description="Up to five terms of this message that speak for the first.")
+
+
+class Suggestions(BaseModel):
+    suggestions: list[Suggestion] = Field(description="In the order of the messages.")
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+def create_app(router: Router, token: str | None) -> FastAPI:
+    """With a token, suggestions need it. With none, they are only for requests addressed to this computer."""
+    app = FastAPI(
+        title="govtext",
+        version=version("govtext"),
+        description=f"A request holds at most {MAX_REQUEST_BYTES // MEGABYTE} MB and {MAX_BATCH} messages.",
+        docs_url=None,  # both documentation pages load their scripts from the internet
+        redoc_url=None,
+        exception_handlers={RequestValidationError: _refuse},
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
+    if not token:  # or a web page could point its own name at this computer, and read the answers
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*_LOOPBACK.values()])
+    guarded = APIRouter(dependencies=[_bearer(token)] if token else [], responses={422: {"model": Refusal}})
+    one_at_a_time = threading.Lock()  # an encoder's tokenizer cannot be shared between threads
+
+    def suggest(messages: list[Message]) -> list[Suggestion]:
+        try:
+            with one_at_a_time:
+                return _suggestions(router, messages)
+        except Exception as fault:
+            # The log gets the place and the kind of a fault, but not its text, which may quote a message.
+            places = "".join(traceback.format_tb(fault.__traceback__))
+            logging.getLogger(__name__).error("%s%s", places, type(fault).__name__)
+            raise HTTPException(500, "The model failed on this request.") from None
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @guarded.get("/departments")
+    async def departments() -> list[str]:
+        return router.classes
+
+    @guarded.post("/route")
+    def route(message: Message) -> Suggestion:
+        return suggest([message])[0]
+
+    @guarded.post("/route/batch")
+    def route_batch(batch: Batch) -> Suggestions:
+        return Suggestions(suggestions=suggest(batch.messages))
+
+    app.include_router(guarded)
+    return app
+
+
+def serve(router: Router, host: str, port: int, token: str | None) -> None:
+    """Answer until the process is stopped."""
+    if host not in _LOOPBACK and not token:
+        raise UserError("Other computers could reach {host}, so set a token in GOVTEXT_TOKEN.", host=host)
+    if token and not (len(token) >= SHORTEST_TOKEN and all("!" <= letter <= "~" for letter in token)):
+        raise UserError("A token needs at least {n} ASCII characters, and no space.", n=SHORTEST_TOKEN)
+    _suggestions(router, [Message(body="预热 warm")])  # dictionaries load on first use
+    # No access log: a careless client may put a message into the address.
+    config = uvicorn.Config(create_app(router, token), access_log=False, log_level="warning", ws="none")
+    with _listen(host, port) as listener:
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        print(_("Listening on {address}; /openapi.json describes it.", address=address), file=sys.stderr)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise UserError(
+            "Port {port} of {host} cannot be opened ({reason}).", port=port, host=host, reason=error.strerror
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+    return listener
+
+
+def _suggestions(router: Router, messages: list[Message]) -> list[Suggestion]:
+    texts = [[(text or "").strip(PADDING) for text in (one.title, one.body)] for one in messages]
+    routed = router.route(pd.DataFrame(texts, columns=["title", "body"], dtype=object))
+    return [
+        Suggestion(
+            id=message.id,
+            departments=[
+                Department(name=row[name], confidence=row[confidence])
+                for name, confidence in _PLACES.items()
+                if name in row
+            ],
+            decision=row["decision"],
+            keywords=row["keywords"].split(),
+        )
+        for message, row in zip(messages, routed.to_dict("records"), strict=True)
+    ]
+
+
+def _bearer(token: str) -> Any:
+    async def check(given: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]) -> None:
+        if not secrets.compare_digest(given.credentials.encode(), token.encode()):
+            raise HTTPException(401, "The token is wrong.", {"WWW-Authenticate": "Bearer"})
+
+    return Depends(check)
+
+
+async def _refuse(request: Request, error: RequestValidationError) -> JSONResponse:
+    """FastAPI's own answer would repeat the whole input, into the client's logs."""
+    fault = error.errors()[0]
+    place = ".".join(ascii(step).strip("'")[:40] for step in fault["loc"][1:]) or "request"
+    return JSONResponse({"detail": f"{place}: {fault['msg']}"}, 422)

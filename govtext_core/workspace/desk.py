@@ -1,0 +1,178 @@
+"""The desk of one label column: what a model said of each message that came, and what waits for a person."""
+
+import json
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from govtext_core.corpus.cells import PADDING, label_key
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.matching import in_todays_names
+from govtext_core.corpus.roles import label_columns
+from govtext_core.files import atomic
+from govtext_core.i18n import N_, UserError
+from govtext_core.progress import SILENT, Progress
+from govtext_core.workspace import decisions, service
+from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.runs import SavedRun
+
+# From the study of citizens' tweets that the `intent` model follows.
+INTENTS = (
+    *(N_("complaint"), N_("announcement"), N_("news item"), N_("personal fact"), N_("personal opinion")),
+    *(N_("request"), N_("notification"), N_("question"), N_("proposal")),
+)
+SENTIMENTS = N_("positive"), N_("neutral"), N_("negative")
+LONGEST_NAME = 60
+
+_ROUTED = ["predicted", "confidence", "second", "decision", "keywords", "batch", "run_id", "when"]
+
+
+class Batch(NamedTuple):
+    id: int
+    name: str  # "" for a message that was typed
+    run_id: str
+    when: datetime
+
+
+@dataclass(frozen=True)
+class Desk:
+    """It shows the workspace as it was when first asked: make another to see a change."""
+
+    saved: SavedCorpus
+    column: str
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.saved.labelled_by(self.column)
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        """The oldest first."""
+        query = "SELECT * FROM routings WHERE corpus_id = ? AND label_column = ? ORDER BY id"
+        return [
+            Batch(row["id"], row["name"], row["run_id"], datetime.fromtimestamp(int(row["at"])))
+            for row in self.saved.workspace.read(query, self.saved.id, self.column)
+        ]
+
+    @cached_property
+    def routed(self) -> pd.DataFrame:
+        """By row: what `Router.route` said on arrival, with `batch`, `run_id` and `when`."""
+        routed = _routed(self._folder, tuple(self.batches))
+        return routed[routed.index < self.saved.rows]
+
+    @property
+    def unrouted(self) -> pd.Index:
+        """Rows with no label that no model has spoken on."""
+        corpus = self.corpus
+        return corpus.table.index[(corpus.labels == "") & ~corpus.is_copy].difference(self.routed.index)
+
+    def waiting(self, decision: str) -> pd.Index:
+        """The rows that got this decision and have no label yet, in order of arrival."""
+        return self.undecided(self.routed.index[self.routed["decision"] == decision])
+
+    def undecided(self, rows: pd.Index) -> pd.Index:
+        """A decision for a class that is set aside leaves no label, but is a decision all the same."""
+        return rows[(self.corpus.labels[rows] == "").to_numpy() & ~rows.isin(self.corpus.corrections)]
+
+    def suggestion(self, row: int, run: SavedRun | None) -> pd.DataFrame | None:
+        """What was said of this row on arrival, or else what the run says now, with `run_id`."""
+        if row in self.routed.index:
+            return self.in_todays_names(self.routed.loc[[row]])
+        if run is None:
+            return None
+        return self.in_todays_names(run.router.route(self.corpus.messages.loc[[row]]).assign(run_id=run.id))
+
+    def in_todays_names(self, routed: pd.DataFrame) -> pd.DataFrame:
+        places = routed.columns.intersection(["predicted", "second", "third"])
+        return routed.assign(**{place: in_todays_names(routed[place], self.corpus) for place in places})
+
+    def classes(self, run: SavedRun | None) -> list[str]:
+        """The starting set in its own order, then the other classes of the corpus and the model."""
+        query = "SELECT classes FROM label_columns WHERE corpus_id = ? AND name = ?"
+        begun = self.saved.workspace.read(query, self.saved.id, self.column)
+        others = {*self.corpus.labels.unique(), *(run.router.classes if run else [])}
+        names = [*(json.loads(begun[0][0]) if begun else []), *sorted(others)]
+        return [name for name in dict.fromkeys(self.saved.curation.renamed.get(n, n) for n in names) if name]
+
+    def route(self, run: SavedRun, rows: pd.Index, name: str, who: str, progress: Progress = SILENT) -> None:
+        """Keep what the model says of these rows. The first model that routes here goes into service."""
+        if (rows := rows.difference(self.routed.index)).empty:
+            return
+        routed = run.router.route(self.corpus.messages.loc[rows], progress)
+        with self.saved.workspace.writing() as database:
+            self.saved.rows_now(database)
+            [(batch,)] = database.execute(
+                "INSERT INTO routings (corpus_id, label_column, run_id, name, at) VALUES (?, ?, ?, ?, ?) "
+                "RETURNING id",
+                (self.saved.id, self.column, run.id, name, time.time()),
+            )
+            with atomic(self._folder / f"{batch}.parquet") as draft:
+                routed.to_parquet(draft)
+        if service.in_service(self.saved, self.column) is None:
+            service.promote(self.saved, self.column, run, who)
+
+    def decide(self, row: int, label: str, who: str, reason: str = "", run: SavedRun | None = None) -> int:
+        """Log a label beside the suggestion that it answers, and return the entry's id."""
+        label = {label_key(name): name for name in self.classes(run)}.get(label_key(label)) or _name(label)
+        said = self.suggestion(row, run)
+        run_id = None if said is None else said.at[row, "run_id"]
+        return decisions.record(self.saved, [row], [label], who, reason, said, run_id, self.column)[0]
+
+    @property
+    def _folder(self) -> Path:
+        return self.saved.workspace.corpus_folder(self.saved.id) / "routed"
+
+
+def desk_columns(saved: SavedCorpus) -> list[str]:
+    """The corpus's label column, those that were begun or served here, and the file's other possible ones."""
+    begun = saved.workspace.read(
+        "SELECT name FROM label_columns WHERE corpus_id = ? ORDER BY rowid", saved.id
+    )
+    served = [promotion.column for promotion in service.promotions(saved)]
+    names = [saved.roles.label, *(row["name"] for row in begun), *served, *_file_columns(saved.open())]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def begin_column(saved: SavedCorpus, name: str, classes: list[str]) -> str:
+    """A label column with no labels yet. If the corpus has no label column, this one becomes it."""
+    name = _name(name)
+    if label_key(name) in map(label_key, ["title", "body", *saved.open().table, *desk_columns(saved)]):
+        raise UserError("There is already a column named {column}; choose another name.", column=name)
+    distinct = {label_key(label): _name(label) for label in classes}
+    saved.workspace.write(
+        "INSERT OR IGNORE INTO label_columns VALUES (?, ?, ?)",
+        saved.id,
+        name,
+        json.dumps([*distinct.values()]),
+    )
+    saved.adopt_label(name)
+    return name
+
+
+def _name(typed: str) -> str:
+    if not 0 < len(name := " ".join(typed.strip(PADDING).split())) <= LONGEST_NAME:
+        raise UserError("A name needs from 1 to {n} characters.", n=LONGEST_NAME)
+    return name
+
+
+@lru_cache(maxsize=1)
+def _file_columns(corpus: Corpus) -> list[str]:
+    return label_columns(corpus.table, corpus.roles)
+
+
+@lru_cache(maxsize=2)
+def _routed(folder: Path, batches: tuple[Batch, ...]) -> pd.DataFrame:
+    if not batches:
+        return pd.DataFrame(columns=_ROUTED, index=pd.Index([], dtype="int64"))
+    routed = pd.concat(
+        pd.read_parquet(folder / f"{batch.id}.parquet").assign(
+            batch=batch.id, run_id=batch.run_id, when=batch.when
+        )
+        for batch in batches
+    )
+    return routed[~routed.index.duplicated()]  # two people may have routed the same rows at once

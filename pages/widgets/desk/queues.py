@@ -1,0 +1,132 @@
+"""One message after another: those that the model held, or those that would teach it the most."""
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.palette import class_colours
+from govtext_core.corpus.summary import class_counts
+from govtext_core.i18n import _
+from govtext_core.routing.policy import HOLD, ROUTE, SHARE
+from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.jobs import submit
+from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.service import runs_of
+from govtext_core.workspace.tasks.desk import LabellingOrder
+from govtext_core.workspace.tasks.training import Retraining
+from pages.widgets.context import workspace
+from pages.widgets.desk.batches import route_the_rest
+from pages.widgets.desk.deciding import decision_keys, memory, outcome
+from pages.widgets.desk.suggestion import suggestion
+from pages.widgets.explanation import explain_message
+from pages.widgets.jobs import computed
+from pages.widgets.text import plain
+from pages.widgets.watching import watch
+
+_ENOUGH_TO_TRAIN = 20
+
+
+def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
+    route_the_rest(desk, run)
+    names = {HOLD: _("Held"), SHARE: _("Shared"), ROUTE: _("Routed, to check")}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        decision = st.pills(
+            _("Decision"),
+            names,
+            default=HOLD,
+            required=True,
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+        )
+        waiting = desk.waiting(decision)
+        st.markdown(_("{n} waiting", n=len(waiting)))
+    if not _next_message(desk, waiting, run, advisers, labelling=False):
+        st.page_link(
+            "pages/service.py", label=_("Next: retrain with these decisions"), icon=":material/arrow_forward:"
+        )
+
+
+def labelling_queue(desk: Desk) -> None:
+    """The newest model chooses the messages, whether it is in service or not."""
+    saved, labels = desk.saved, desk.corpus.labels
+    run = next(iter(runs_of(saved, desk.column)), None)
+    work, tally = st.columns([5, 2], gap="large")
+    with tally:
+        _tally(desk, run)
+    with work:
+        if (labels != "").all():
+            st.success(_("Every message has a label in this column."))
+            outcome(desk)
+        elif folder := computed(
+            LabellingOrder(corpus_id=saved.id, column=desk.column, run_id=run.id if run else None)
+        ):
+            _next_message(desk, desk.undecided(LabellingOrder.read(folder)), run, [], labelling=True)
+
+
+def _next_message(
+    desk: Desk, rows: pd.Index, run: SavedRun | None, advisers: list[SavedRun], labelling: bool
+) -> bool:
+    state = memory(desk)
+    if rows.empty:
+        st.success(_("Nothing is waiting."))
+        outcome(desk)
+        return False
+    if (unseen := rows[~rows.isin(state["skipped"])]).empty:
+        unseen, state["skipped"] = rows, []
+    row = state["open"] = int(state["open"] if state.get("open") in unseen else unseen[0])
+    message = desk.corpus.messages.loc[[row]]
+    said = desk.suggestion(row, run)
+    # Above the text, so that the buttons stay in one place whatever its length.
+    if said is not None and not labelling:
+        suggestion(said.iloc[0], message, advisers)
+    decision_keys(desk, row, run, labelling)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(_("Skip"), key=f"skip_{row}", shortcut="S", on_click=state["skipped"].append, args=(row,))
+        with st.container():
+            outcome(desk)
+    with st.container(key="open_message"):
+        if run and not labelling:
+            explain_message(run.router, message, desk.corpus, "queue")
+        else:
+            _text(message.iloc[0])
+    return True
+
+
+def _text(message: pd.Series) -> None:
+    with st.container(border=True):
+        if message["title"]:
+            st.markdown(f"**{plain(message['title'])}**")
+        st.text(message["body"])
+
+
+def _tally(desk: Desk, run: SavedRun | None) -> None:
+    saved, counts = desk.saved, class_counts(desk.corpus)
+    st.markdown(_("{n} of {rows} labelled", n=int((desk.corpus.labels != "").sum()), rows=saved.rows))
+    if run:
+        st.caption(
+            _("First come the messages that the newest model is least sure of. Train again now and then.")
+        )
+    else:
+        st.caption(
+            _("First comes a typical message of each subject. From {n} labels on, train.", n=_ENOUGH_TO_TRAIN)
+        )
+    is_busy = watch(Retraining, saved.id)
+    is_ready = counts.sum() >= _ENOUGH_TO_TRAIN and len(counts) > 1
+    if st.button(
+        _("Train on the labels so far"), disabled=is_busy or not is_ready, icon=":material/model_training:"
+    ):
+        submit(workspace(), Retraining.of(saved, desk.column, run))
+        st.rerun()
+    if run and len(run.predictions):
+        accuracy = run.scores.accuracy
+        st.caption(
+            _(
+                "The newest model is right on {share:.0%} of {n} test messages ({low:.0%} to {high:.0%}).",
+                share=accuracy.value,
+                n=run.scores.rows,
+                low=accuracy.low,
+                high=accuracy.high,
+            )
+        )
+    if len(counts):
+        st.altair_chart(bar_chart(counts.head(20), _("Messages"), class_colours(counts.index)))

@@ -1,0 +1,36 @@
+"""What a model said of a batch of messages."""
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import N_, _
+from govtext_core.routing.policy import HOLD, ROUTE, SHARE
+from pages.widgets.tables import show_messages
+
+MEANINGS = {
+    ROUTE: N_("Confident enough to send on."),
+    SHARE: N_("Two departments are close: a lead and a co-handler."),
+    HOLD: N_("Doubtful or unfamiliar: a person should look."),
+}
+
+
+def decision_counts(routed: pd.DataFrame) -> None:
+    for column, (decision, meaning) in zip(st.columns(3), MEANINGS.items(), strict=True):
+        with column.container(border=True, height="stretch", gap="xxsmall"):
+            st.metric(_(decision), int((routed["decision"] == decision).sum()))
+            st.caption(_(meaning))
+
+
+def routed_messages(
+    corpus: Corpus, routed: pd.DataFrame, key: str, more: dict[str, pd.Series] | None = None
+) -> int | None:
+    """With `more` columns, by heading. Returns the row that is picked."""
+    shown = {
+        _("Suggested"): routed["predicted"],
+        _("Confidence"): routed["confidence"],
+        _("Decision"): routed["decision"].map({decision: _(decision) for decision in MEANINGS}),
+        **(more or {}),
+        _("Keywords"): routed["keywords"],
+    }
+    return show_messages(corpus, pd.DataFrame(shown), key, percent=[_("Confidence")])
