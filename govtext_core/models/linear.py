@@ -1,4 +1,4 @@
-"""Character n-grams and a linear machine. The title counts twice: within the text, and on its own."""
+"""A linear machine over character n-grams. The title counts twice: within the text, and on its own."""
 
 import os
 from collections.abc import Iterator
@@ -15,14 +15,13 @@ from scipy.sparse import csr_array
 from govtext_core.corpus.splitting import folds
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut, Model, Settings, balanced_weights, softmax
+from govtext_core.models.ngram_features import Counted, NgramFeatures, per_message
 from govtext_core.progress import Progress
-from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams
-from govtext_core.text.preparation import joined
 
-_TITLE_SALT = 0x2A5A5A  # moves the title's n-grams into buckets of their own
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
 _ENOUGH_HELD_OUT = 10_000  # further folds would not improve the calibration
 _SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
+_DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
 _SKETCH = 256
 
 
@@ -36,9 +35,12 @@ class LinearSettings(Settings, frozen=True):
 
 
 class Machine(NamedTuple):
-    scales: np.ndarray  # of each feature. Feature 0 stands for all unknown n-grams, and its scale is 0.
+    scales: np.ndarray  # of each feature
     weights: np.ndarray
     intercepts: np.ndarray
+
+    def probabilities(self, features: csr_array) -> np.ndarray:
+        return softmax(_SHARPNESS * (features @ self.weights + self.intercepts))
 
 
 class Linear(Model[LinearSettings]):
@@ -49,181 +51,95 @@ class Linear(Model[LinearSettings]):
     ) -> HeldOut:
         messages = pd.concat([train, validation]).sample(frac=1, random_state=self.seed)
         targets, is_original = self.targets(messages), ~messages["is_copy"].to_numpy()
-        counts = self._learn_features(messages, progress.part(0, 0.4))
-        fold = folds(targets, messages["group"].to_numpy(), max(self.settings.folds, 1), self.seed)
-        wanted = min(self.settings.folds, 1 + _ENOUGH_HELD_OUT * self.settings.folds // len(messages))
-        held_out_folds = range(wanted if self.settings.folds > 1 else 0)
+        room, count = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_)), self.settings.folds
+        self.features_, counted, self._least = NgramFeatures.learn(
+            messages, self.preparation.language, room, self.settings.title_weight, progress.part(0, 0.4)
+        )
+        fold = folds(targets, messages["group"].to_numpy(), max(count, 1), self.seed)
+        wanted = min(count, 1 + _ENOUGH_HELD_OUT * count // len(messages)) if count > 1 else 0
 
-        def machine(left_out: int) -> Machine:
-            learn = fold != left_out
-            return self._machine(counts, targets, learn, learn & is_original, progress.part(0.4, 1))
-
-        def hold_out(number: int) -> tuple[np.ndarray, np.ndarray]:
-            rows, fitted = (fold == number) & is_original, machine(number)
-            scores = [self._scores(_of_messages(chunk, rows[at]), fitted) for at, chunk in counts]
-            return softmax(_SHARPNESS * np.vstack(scores)), targets[rows]
+        def without(number: int) -> tuple[Machine, HeldOut]:
+            learn, held = fold != number, (fold == number) & is_original
+            machine, features = self._machine(counted, targets, learn, is_original, progress.part(0.4, 1))
+            pairs = zip(counted, features, strict=True)
+            opinions = [machine.probabilities(rows[np.flatnonzero(held[at])]) for (at, _), rows in pairs]
+            return machine, HeldOut(np.vstack(opinions), targets[held])
 
         # Each machine holds its own weighted copy of the data, so a large corpus gets one at a time.
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 1 + 200_000 // len(messages))) as pool:
-            final = pool.submit(machine, -1)
-            held_out = [(np.empty((0, len(self.classes_))), targets[:0]), *pool.map(hold_out, held_out_folds)]
-        self.machine_ = final.result()
+            machines, held_out = zip(*pool.map(without, range(-1, wanted)), strict=True)
+        self.machine_ = machines[0]  # no row is in fold -1
         return HeldOut(*map(np.concatenate, zip(*held_out, strict=True)))
-
-    def _learn_features(self, messages: pd.DataFrame, progress: Progress) -> list[tuple[slice, csr_array]]:
-        """Choose the n-gram sizes and the commonest buckets; return each batch's counts of them."""
-        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
-        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
-        self.sizes_ = [2, 3, 4, 5] if self.preparation.language != "zh" else [1, 2] if is_long else [1, 2, 3]
-        counts, frequencies = [], np.zeros(BUCKETS, dtype=np.int64)
-        for at, _, chunk in self._count(messages):
-            progress(N_("Counting character n-grams"), at.start / len(messages))
-            np.add.at(frequencies, chunk.indices, 1)
-            counts.append((at, chunk))
-        room = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_))
-        seen = frequencies[frequencies > 0]
-        self.min_count_ = 1 + int(np.partition(seen, -room)[-room] if len(seen) > room else 0)
-        self._know(np.flatnonzero(frequencies >= self.min_count_).astype(np.int32))
-        return [(at, self._known(chunk)) for at, chunk in counts]
 
     def _machine(
         self,
-        counts: list[tuple[slice, csr_array]],
+        counted: list[Counted],
         targets: np.ndarray,
         learn: np.ndarray,
-        weigh: np.ndarray,
+        is_original: np.ndarray,
         progress: Progress,
-    ) -> Machine:
+    ) -> tuple[Machine, list[csr_array]]:
+        """A machine fitted on the rows to `learn`, and every batch's features under its scales."""
         from govtext_core.models.svm import Chunk, fit_svm, messages_by_class  # numba is slow to import
 
-        classes = len(self.classes_)
-        originals = [Chunk(_paired(chunk), targets[at], np.flatnonzero(weigh[at])) for at, chunk in counts]
-        scales = self._scales(messages_by_class(originals, classes), weigh.sum())
+        classes, weigh = len(self.classes_), learn & is_original
+        seen = [Chunk(per_message(counts), targets[at], np.flatnonzero(weigh[at])) for at, counts in counted]
+        scales = self._scales(messages_by_class(seen, classes), weigh.sum())
         chunks = [
-            Chunk(_paired(self._weighted(chunk, scales)), targets[at], np.flatnonzero(learn[at]))
-            for at, chunk in counts
+            Chunk(self.features_.weigh(counts, scales), targets[at], np.flatnonzero(learn[at]))
+            for at, counts in counted
         ]
         # With few classes each machine has many positive examples, and does better for more restraint.
         cost = self.settings.cost * min(1, 0.3 + classes / 10)
         emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
         rng = np.random.default_rng(self.seed)
-
-        def report(done: float) -> None:
-            progress(N_("Training"), done)
-
-        return Machine(scales, *fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, report))
+        weights, intercepts = fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, progress)
+        # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
+        weights -= np.einsum("fk->f", weights)[:, None] / classes
+        return Machine(scales, weights, intercepts), [chunk.features for chunk in chunks]
 
     def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
-        """Inverse document frequency, times how unevenly the classes use the n-gram (one less its entropy)."""
-        frequencies, class_sizes = by_class @ np.ones(by_class.shape[1], np.float32), by_class.sum(axis=0) + 1
-        rates = by_class * (class_sizes.sum() / class_sizes) + 5  # five sightings' worth of doubt
+        """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""
+        # einsum is several times faster than sum along so short an axis.
+        frequencies, class_sizes = np.einsum("fk->f", by_class), np.einsum("fk->k", by_class) + 1
+        rates = by_class * (class_sizes.sum() / class_sizes) + _DOUBT
         totals = np.einsum("fk->f", rates)
         entropy = np.log(totals) - np.einsum("fk,fk->f", rates, np.log(rates)) / totals
-        unevenness = (1 - entropy / np.log(len(class_sizes))).clip(1e-4)
-        scales = (1 + np.log((1 + messages) / (1 + frequencies))) * unevenness**self.settings.focus
-        scales[0] = 0
-        return (scales * (frequencies >= self.min_count_)).astype(np.float32)
+        unevenness = (1 - entropy / np.float32(np.log(len(class_sizes)))).clip(1e-4)
+        scales = (1 + np.log((1 + int(messages)) / (1 + frequencies))) * unevenness**self.settings.focus
+        scales[0] = 0  # unknown n-grams
+        return scales * (frequencies >= self._least)
 
-    def _count(self, messages: pd.DataFrame) -> Iterator[tuple[slice, Characters, csr_array]]:
-        """Batches with two rows for each message: its whole text, then its title."""
-        texts, titles = joined(messages), messages["title"].tolist()
-        for at in batches(texts):
-            characters = Characters.of(
-                [text for pair in zip(texts[at], titles[at], strict=True) for text in pair]
-            )
-            salts = np.tile(np.array([0, _TITLE_SALT], dtype=np.uint32), at.stop - at.start)
-            counts = count_ngrams(characters, self.sizes_, salts)
-            counts.data = 1 + np.log(counts.data)
-            yield at, characters, counts
-
-    def _know(self, buckets: np.ndarray) -> None:
-        self.buckets_ = buckets
-        self._feature_of = np.zeros(BUCKETS, dtype=np.int32)
-        self._feature_of[buckets] = np.arange(1, len(buckets) + 1)
-
-    def _known(self, counts: csr_array) -> csr_array:
-        counts.indices[:] = self._feature_of.take(counts.indices)
-        return csr_array(
-            (counts.data, counts.indices, counts.indptr), (counts.shape[0], len(self.buckets_) + 1)
+    def _features(self, messages: pd.DataFrame) -> Iterator[csr_array]:
+        return (
+            self.features_.weigh(counts, self.machine_.scales) for counts in self.features_.count(messages)
         )
 
-    def _row_factors(self, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-        """What brings a text to length one, and a title to its weight."""
-        squares = np.add.reduceat(np.append(values * values, np.float32(0)), starts[:-1])
-        lengths = np.tile(np.array([1, self.settings.title_weight], np.float32), len(squares) // 2)
-        return lengths / np.sqrt(squares.clip(1e-12))
-
-    def _weighted(self, counts: csr_array, scales: np.ndarray) -> csr_array:
-        values = counts.data * scales.take(counts.indices)
-        values *= np.repeat(self._row_factors(values, counts.indptr), np.diff(counts.indptr))
-        return csr_array((values, counts.indices, counts.indptr), counts.shape)
-
-    def _scores(self, counts: csr_array, machine: Machine) -> np.ndarray:
-        return _paired(self._weighted(counts, machine.scales)) @ machine.weights + machine.intercepts
-
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
-        scores = [self._scores(self._known(counts), self.machine_) for *_, counts in self._count(messages)]
-        return softmax(_SHARPNESS * np.vstack(scores))
+        return np.vstack([self.machine_.probabilities(rows) for rows in self._features(messages)])
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
         """The class scores, and beside them a random projection of the n-grams, which keeps the subject."""
-        scales, weights, _ = self.machine_
-        rng = np.random.default_rng(0)
-        signs, places = rng.choice([-1.0, 1.0], len(scales)), rng.integers(_SKETCH, size=len(scales))
-        sketch = csr_array((signs, places, np.arange(len(scales) + 1)), (len(scales), _SKETCH), np.float32)
-        features = (
-            _paired(self._weighted(self._known(counts), scales)) for *_, counts in self._count(messages)
-        )
-        return np.vstack(
-            [np.hstack([0.5 * (rows @ weights), (rows @ sketch).toarray()]) for rows in features]
-        )
+        weights, rng = self.machine_.weights, np.random.default_rng(0)
+        signs, places = rng.choice([-1.0, 1.0], len(weights)), rng.integers(_SKETCH, size=len(weights))
+        sketch = csr_array((signs, places, np.arange(len(weights) + 1)), (len(weights), _SKETCH), np.float32)
+        parts = ([0.5 * (rows @ weights), (rows @ sketch).toarray()] for rows in self._features(messages))
+        return np.vstack([np.hstack(part) for part in parts])
 
     def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        """An n-gram's pull towards the predicted class is shared among its characters."""
-        scales, weights, _ = self.machine_
-        lengths = np.array([len(text) for text in joined(messages)])
-        centres = weights.mean(axis=1)
-        explanations = []
-        for at, characters, counts in self._count(messages):
-            counts = self._known(counts)
-            message, is_title = np.divmod(characters.rows, 2)
-            predicted = self._scores(counts, self.machine_).argmax(axis=1).take(message)
-            shares = np.zeros(len(message), dtype=np.float32)
-            for size, hashes, whole in characters.ngrams(self.sizes_):
-                count = len(whole)
-                features = self._feature_of.take(bucket(hashes) ^ is_title[:count] * _TITLE_SALT)
-                pull = weights.take(features * weights.shape[1] + predicted[:count]) - centres.take(features)
-                pull *= scales.take(features) * whole / size
-                for offset in range(size):
-                    shares[offset : offset + count] += pull
-            factors = self._row_factors(counts.data * scales.take(counts.indices), counts.indptr)
-            # Each text is laid out with the two spaces around it, which are cut off again.
-            ends = np.cumsum(lengths[at] + 2)
-            places = (ends - lengths[at] - 1).take(message) + characters.places
-            laid_out = np.bincount(places, shares * factors.take(characters.rows), ends[-1])
-            explanations += [text[1:-1] for text in np.split(laid_out, ends[:-1])]
-        return explanations
+        predicted = self.predict_proba(messages).argmax(axis=1)
+        return self.features_.spread(messages, self.machine_.scales, self.machine_.weights, predicted)
 
     def save(self, folder: Path) -> None:
-        arrays = {"sizes": np.array(self.sizes_), "buckets": self.buckets_, **self.machine_._asdict()}
-        save_file(arrays, folder / "linear.safetensors")
+        features = {"sizes": np.array(self.features_.sizes), "buckets": self.features_.buckets}
+        save_file(features | self.machine_._asdict(), folder / "linear.safetensors")
 
     def load(self, folder: Path) -> None:
         arrays = load_file(folder / "linear.safetensors")
-        self.sizes_ = arrays.pop("sizes").tolist()
-        self._know(arrays.pop("buckets"))
+        sizes, buckets = arrays.pop("sizes").tolist(), arrays.pop("buckets")
+        self.features_ = NgramFeatures(sizes, buckets, self.settings.title_weight)
         self.machine_ = Machine(**arrays)
 
     @classmethod
     def seconds(cls, settings: LinearSettings, messages: int, characters: float, on_gpu: bool) -> float:
-        return 1 + messages * (characters + 100) / 2e6
-
-
-def _paired(counts: csr_array) -> csr_array:
-    """One row for each message, of its two."""
-    shape = counts.shape[0] // 2, counts.shape[1]
-    return csr_array((counts.data, counts.indices, counts.indptr[::2].copy()), shape)
-
-
-def _of_messages(counts: csr_array, chosen: np.ndarray) -> csr_array:
-    return counts[np.flatnonzero(np.repeat(chosen, 2))]
+        return 2 + messages * (characters + 100) / 2e6

@@ -133,7 +133,8 @@ class NetworkModel(Model[S]):
     @torch.no_grad()
     def _apply(self, function: Callable[[list[Tensor]], Tensor], examples: Examples) -> Tensor:
         batches = list(examples.batches(_PREDICTION_BATCH))
-        outputs = torch.cat([function(batch.fields) for batch in batches])
+        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):  # a GPU answers as a CPU does
+            outputs = torch.cat([function(batch.fields) for batch in batches])
         return outputs[torch.cat([batch.rows for batch in batches]).argsort()].cpu()
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:

@@ -4,12 +4,15 @@ liblinear solves the same problem a class at a time. Here one pass over a messag
 the data can come in batches, and work can be cancelled between them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numba
 import numpy as np
 from scipy.sparse import csr_array
+
+from govtext_core.i18n import N_
+from govtext_core.progress import Progress
 
 _INTERCEPT = 0.1  # the square of a constant feature
 
@@ -26,7 +29,7 @@ def fit_svm(
     cost: float,
     passes: int,
     rng: np.random.Generator,
-    on_progress: Callable[[float], None],
+    progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (features, classes) and the intercepts. The chunks' rows must be in random order."""
     classes = len(positive_costs)
@@ -35,7 +38,7 @@ def fit_svm(
     duals = [np.zeros((len(chunk.targets), classes), dtype=np.float32) for chunk in chunks]
     order = np.concatenate([rng.permutation(len(chunks)) for _ in range(passes)])
     for step, number in enumerate(order):
-        on_progress(step / len(order))
+        progress(N_("Training"), step / len(order))
         features, targets, rows = chunks[number]
         matrix = features.indptr, features.indices, features.data
         _descend(

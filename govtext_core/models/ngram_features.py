@@ -1,0 +1,114 @@
+"""The linear model's view of a message: weighted character n-grams of its whole text, and of its title.
+
+Counts have two rows for each message, the text's and then the title's, so that each is scaled on its own.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from govtext_core.i18n import N_
+from govtext_core.progress import Progress
+from govtext_core.text.language import Language
+from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams
+from govtext_core.text.preparation import joined
+
+_TITLE_SALT = 0x2A5A5A  # moves the title's n-grams into buckets of their own
+
+
+class Counted(NamedTuple):
+    at: slice  # these messages' places
+    counts: csr_array  # one plus the logarithm of each count
+
+
+class NgramFeatures:
+    """Feature 0 stands for every n-gram outside `buckets`."""
+
+    def __init__(self, sizes: list[int], buckets: np.ndarray, title_weight: float) -> None:
+        self.sizes, self.buckets, self.title_weight = sizes, buckets, title_weight
+        self._feature_of = np.zeros(BUCKETS, dtype=np.int32)
+        self._feature_of[buckets] = np.arange(1, len(buckets) + 1)
+
+    @classmethod
+    def learn(
+        cls, messages: pd.DataFrame, language: Language, room: int, title_weight: float, progress: Progress
+    ) -> tuple[Self, list[Counted], int]:
+        """At most `room` of the commonest n-grams; their counts; and in how many texts the rarest occurs."""
+        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
+        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
+        sizes = [2, 3, 4, 5] if language != "zh" else [1, 2] if is_long else [1, 2, 3]
+        counted, frequencies = [], np.zeros(BUCKETS, dtype=np.int64)
+        for at, characters in _characters(messages):
+            progress(N_("Counting character n-grams"), at.start / len(messages))
+            counted.append(Counted(at, _count(characters, sizes)))
+            np.add.at(frequencies, counted[-1].counts.indices, 1)
+        seen = frequencies[frequencies > 0]
+        least = 1 + int(np.partition(seen, -room)[-room] if len(seen) > room else 0)
+        features = cls(sizes, np.flatnonzero(frequencies >= least).astype(np.int32), title_weight)
+        return features, [Counted(at, features._known(counts)) for at, counts in counted], least
+
+    def count(self, messages: pd.DataFrame) -> Iterator[csr_array]:
+        return (self._known(_count(characters, self.sizes)) for _, characters in _characters(messages))
+
+    def weigh(self, counts: csr_array, scales: np.ndarray) -> csr_array:
+        """A row for each message: its scaled text at length one, beside its title at the title's weight."""
+        values = counts.data * scales.take(counts.indices)
+        values *= np.repeat(self._row_factors(values, counts.indptr), np.diff(counts.indptr))
+        return per_message(csr_array((values, counts.indices, counts.indptr), counts.shape))
+
+    def spread(
+        self, messages: pd.DataFrame, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
+    ) -> list[np.ndarray]:
+        """Each n-gram's weight for its message's class, shared out among its characters."""
+        lengths = np.array([len(text) for text in joined(messages)])
+        spread = []
+        for at, characters in _characters(messages):
+            message, is_title = np.divmod(characters.rows, 2)
+            chosen, shares = classes[at].take(message), np.zeros(len(message), dtype=np.float32)
+            for size, hashes, whole in characters.ngrams(self.sizes):
+                count = len(whole)
+                features = self._feature_of.take(bucket(hashes) ^ is_title[:count] * _TITLE_SALT)
+                pull = weights.take(features * weights.shape[1] + chosen[:count]) * scales.take(features)
+                pull *= whole / np.float32(size)
+                for offset in range(size):
+                    shares[offset : offset + count] += pull
+            counts = self._known(_count(characters, self.sizes))
+            factors = self._row_factors(counts.data * scales.take(counts.indices), counts.indptr)
+            # Each text is laid out with the two spaces around it, which are cut off again.
+            ends = np.cumsum(lengths[at] + 2)
+            places = (ends - lengths[at] - 1).take(message) + characters.places
+            laid_out = np.bincount(places, shares * factors.take(characters.rows), ends[-1])
+            spread += [text[1:-1] for text in np.split(laid_out, ends[:-1])]
+        return spread
+
+    def _known(self, counts: csr_array) -> csr_array:
+        counts.indices[:] = self._feature_of.take(counts.indices)
+        return csr_array(
+            (counts.data, counts.indices, counts.indptr), (counts.shape[0], len(self.buckets) + 1)
+        )
+
+    def _row_factors(self, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        squares = np.add.reduceat(np.append(values * values, np.float32(0)), starts[:-1])
+        lengths = np.tile(np.array([1, self.title_weight], np.float32), len(squares) // 2)
+        return lengths / np.sqrt(squares.clip(1e-12))
+
+
+def per_message(counts: csr_array) -> csr_array:
+    shape = counts.shape[0] // 2, counts.shape[1]
+    return csr_array((counts.data, counts.indices, counts.indptr[::2].copy()), shape)
+
+
+def _characters(messages: pd.DataFrame) -> Iterator[tuple[slice, Characters]]:
+    texts, titles = joined(messages), messages["title"].tolist()
+    for at in batches(texts):
+        yield at, Characters.of([text for pair in zip(texts[at], titles[at], strict=True) for text in pair])
+
+
+def _count(characters: Characters, sizes: list[int]) -> csr_array:
+    salts = np.tile(np.array([0, _TITLE_SALT], dtype=np.uint32), int(characters.rows[-1]) // 2 + 1)
+    counts = count_ngrams(characters, sizes, salts)
+    counts.data = 1 + np.log(counts.data)
+    return counts
