@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -35,6 +36,7 @@ Column = Annotated[str | None, Option(metavar="COLUMN", help="Overrides the gues
 Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Device = Literal["auto", "cpu", "cuda", "mps"]
+Day = Annotated[datetime | None, Option(formats=["%Y-%m-%d"])]
 Port = Annotated[int, Option(min=1, max=65535)]
 
 
@@ -212,6 +214,42 @@ def predict(
 
 
 @cli.command()
+def report(
+    folder: Folder,
+    files: Files,
+    out: Annotated[Path, Option(metavar="FILE", help="An .html or .xlsx file to write.")],
+    department: Annotated[str | None, Option(help="Default: all.")] = None,
+    since: Day = None,
+    until: Day = None,
+    mask: Annotated[bool, Option(help="Hide phone, ID and card numbers and e-mail addresses.")] = True,
+    device: Device = "auto",
+    title: Column = None,
+    body: Column = None,
+    label: Column = None,
+    time: Column = None,
+) -> None:
+    """Write a report on where a model sends a file's messages."""
+    from govtext_core.reports.writing import write_report
+
+    _protect_inputs(out, files)
+    router = govtext.load_router(folder, device)
+    corpus = router.read(*files, title=title, body=body, label=label, time=time)
+    _tell_roles(corpus)
+    first, last = (day.date() if day else None for day in (since, until))
+    with _progress() as progress:
+        write_report(router, corpus, out, department, first, last, mask, progress)
+    _tell(_("Wrote the report to {path}.", path=out))
+
+
+@cli.command()
+def serve(folder: Folder, port: Port = 8000, host: str = "127.0.0.1", device: Device = "auto") -> None:
+    """Answer over HTTP. Beyond this computer, GOVTEXT_TOKEN must hold a token for callers to send."""
+    from govtext_core import api
+
+    api.serve(govtext.load_router(folder, device), host, port, os.environ.get("GOVTEXT_TOKEN"))
+
+
+@cli.command()
 def models(name: Annotated[str | None, Argument(help="Show this model's settings.")] = None) -> None:
     """List the models, or one model's settings for --set."""
     from govtext_core.models.registry import MODELS, model_settings
@@ -257,6 +295,10 @@ def _check_output(out: Path, inputs: list[Path]) -> None:
     from govtext_core.corpus.writing import check_output
 
     check_output(out)
+    _protect_inputs(out, inputs)
+
+
+def _protect_inputs(out: Path, inputs: list[Path]) -> None:
     if out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
         raise UserError("{path} is also the input; choose another name for the output.", path=out)
 

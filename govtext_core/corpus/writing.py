@@ -41,8 +41,8 @@ def check_output(path: Path) -> None:
         raise UserError("“{file}” is a folder; choose a file in it.", file=str(path))
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    check_output(path)
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    check_output(path := Path(path))
     content = table_bytes(table, path.suffix)
     try:
         with atomic(path) as draft:
