@@ -24,7 +24,7 @@ def weekly_rates(corpus: Corpus, routed: pd.DataFrame) -> pd.DataFrame:
         "automatic_checked": automatic & checked,
         "automatic_overridden": automatic & overridden,
     }
-    week = (days - pd.to_timedelta(days.dt.weekday, "D")).rename("week")
+    week = (days - pd.to_timedelta(days.dt.day_of_week, "D")).rename("week")
     counts = pd.DataFrame(flags).groupby([week, routed["run_id"]], sort=False).sum().reset_index()
     return counts.sort_values("week", kind="stable", ignore_index=True).assign(
         hold_rate=lambda weeks: weeks["held"] / weeks["messages"],

@@ -19,7 +19,7 @@ def decision_log(desk: Desk) -> None:
     st.caption(_("The log only grows, and the file's own labels stay. Tick entries to take them back."))
     stands = log["id"].isin(decisions.standing(desk.saved, desk.column)["id"])
     is_undo, is_undone = log["undoes"].notna(), log["id"].isin(log["undoes"].dropna())
-    state = pd.Series(_("replaced"), log.index).mask(stands, _("stands")).mask(is_undone, _("taken back"))
+    state = pd.Series(_("superseded"), log.index).mask(stands, _("stands")).mask(is_undone, _("taken back"))
     state[is_undo] = log.loc[is_undo, "undoes"].map(lambda entry: _("takes back entry {n}", n=int(entry)))
     corpus, rows = desk.corpus, log["row"]
     messages = corpus.messages.loc[rows, ["title", "body"]]
