@@ -24,7 +24,7 @@ views = {
         replied and saved.roles.time,
         lambda: reply_times(saved, columns, replied),
     ),
-    "phrases": (_("Stock phrases"), True, lambda: phrases(saved)),
+    "phrases": (_("Phrases to strip"), True, lambda: phrases(saved)),
     "classes": (_("Edit classes"), saved.roles.label, lambda: edit_classes(saved)),
     "words": (_("Dictionary and stop words"), True, lambda: edit_words(saved)),
 }

@@ -9,8 +9,8 @@ from govtext_core.text.preparation import joined
 _PAIRS, _FEWEST_OF_A_CLASS = 900, 20
 
 
-def copy_map(corpus: Corpus, copies: pd.DataFrame) -> pd.DataFrame:
-    """Some copies from each class and their sources, on two principal axes of their character n-grams.
+def copy_map(corpus: Corpus, training: pd.Index, copies: pd.DataFrame) -> pd.DataFrame:
+    """Some copies and `training` rows of each class, on two principal axes of their character n-grams.
 
     `source` is a row of the corpus, and `copy` a row of `copies`, or -1 for an original.
     """
@@ -18,9 +18,12 @@ def copy_map(corpus: Corpus, copies: pd.DataFrame) -> pd.DataFrame:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     shown = copies.assign(copy=copies.index, label=corpus.labels.loc[copies["source"]].to_numpy())
-    most = max(_PAIRS // shown["label"].nunique(), _FEWEST_OF_A_CLASS)
+    labels = corpus.labels.loc[training].sample(frac=1, random_state=0)
+    most = max(_PAIRS // labels.nunique(), _FEWEST_OF_A_CLASS)
     shown = shown.sample(frac=1, random_state=0).groupby("label").head(most)
-    rows = pd.Index(shown["source"].unique())
+    # Their sources first; a class with few copies or none is filled up with other originals.
+    labels = labels.iloc[np.argsort(~labels.index.isin(shown["source"]), kind="stable")]
+    rows = labels.groupby(labels).head(most).index
     originals = corpus.messages.loc[rows].assign(source=rows, copy=-1, label=corpus.labels.loc[rows])
     columns = ["source", "copy", "label", "title", "body"]
     points = pd.concat([originals[columns], shown[columns]], ignore_index=True)

@@ -144,13 +144,23 @@ def _fit_class(
             Topic(
                 share=amount.sum() / amounts.sum(),
                 coherence=_coherence([terms[at] for at in _leading(probabilities)[:10]], sample.terms),
-                examples=[sample.rows[kept[at]] for at in typical[:_EXAMPLES]],
+                examples=[sample.rows[kept[at]] for at in _unlike(typical, [bags[at] for at in kept])],
                 terms=[terms[at] for at in leaders],
                 probabilities=probabilities[leaders].tolist(),
                 lifts=lifts[leaders].tolist(),
             )
         )
     return sorted(topics, key=lambda topic: -topic.share)
+
+
+def _unlike(ranked: np.ndarray, bags: list[list[tuple[int, int]]]) -> list[int]:
+    """The first few rows, but for those that repeat most of an earlier one's terms."""
+    chosen: dict[int, set[tuple[int, int]]] = {}
+    for at in ranked[: 10 * _EXAMPLES].tolist():
+        terms = set(bags[at])
+        if all(len(terms & other) < 0.8 * len(terms | other) for other in chosen.values()):
+            chosen[at] = terms
+    return list(chosen)[:_EXAMPLES]
 
 
 def _lda(

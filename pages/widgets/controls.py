@@ -1,6 +1,6 @@
 """Controls that the Corpus page and the lab share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,11 @@ def clicked(chart: alt.Chart | alt.LayerChart, key: str, field: str = "name") ->
     """Draw a chart with a `bar` selection, and return what is selected."""
     event = st.altair_chart(chart, on_select="rerun", key=key, width="stretch")
     return next((bar.get(field) for bar in event.selection["bar"]), None)
+
+
+def beside_classes(classes: Iterable[str]) -> list[int]:
+    """The widths of two columns, the first for a chart of these classes: long names need more of the room."""
+    return [3, 2] if max(len(name.encode()) for name in classes) > 30 else [2, 3]
 
 
 def scrolling(rows: int) -> Any:

@@ -73,7 +73,7 @@ def _pick_phrases(found: pd.DataFrame, kind: str) -> list[str] | None:
     table = found[list(names)].rename(columns=names)
     percent = [names[column] for column in ("share", "purity") if column in names]
     # Another list must not inherit this one's ticks.
-    key = f"{kind}_phrases_{pd.util.hash_pandas_object(found['phrase']).sum():x}"
+    key = f"{kind}_phrases_{pd.util.hash_pandas_object(found['phrase']).sum() & 0xFFFFFF:x}"
     rows = show_table(table, key, percent, on_select="rerun", selection_mode="multi-row").selection.rows
     return found["phrase"].iloc[rows].tolist()
 

@@ -19,7 +19,7 @@ from govtext_core.charts.palette import MAIN, class_colours
 from govtext_core.corpus.summary import class_counts
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace.corpora import SavedCorpus
-from pages.widgets.controls import clicked, listed, scrolling
+from pages.widgets.controls import beside_classes, clicked, listed, scrolling
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
 
@@ -41,7 +41,7 @@ def overview(saved: SavedCorpus) -> None:
         bands = {"time": (named, _(caption))} | bands
     place, label = st.container(), None
     if len(sizes):
-        left, place = place.columns([2, 3], gap="large")
+        left, place = place.columns(beside_classes(sizes.index), gap="large")
         with left, scrolling(len(sizes)):
             chart = bar_chart(sizes / sizes.sum(), _("Share of the messages"), colours, ".1%")
             label = clicked(chart, f"shares_{saved.id}")
@@ -58,7 +58,7 @@ def overview(saved: SavedCorpus) -> None:
 def _figures(rows: int, sizes: pd.Series, characters: pd.Series) -> None:
     with st.container(horizontal=True, gap="large"):
         st.metric(_("Messages"), f"{rows:,}")
-        st.metric(_("Median length"), _("{n:,.0f} characters", n=characters.median()))
+        st.metric(_("Median length in characters"), f"{characters.median():,.0f}")
         if len(sizes):
             st.metric(_("Number of classes"), len(sizes))
             st.metric(_("Largest class : smallest"), f"{sizes.max() / sizes.min():,.1f} : 1")
@@ -91,9 +91,10 @@ def crossed(saved: SavedCorpus, columns: list[str]) -> None:
     with scrolling(len(counts)):
         chart = cross_chart(counts.iloc[:_MOST_CROSSED, :_MOST_CROSSED], as_shares)
         event = st.altair_chart(chart, on_select="rerun", key=f"cross_{saved.id}_{down}_{across}")
-    for cell in event.selection["cell"][:1]:
+    for cell in event.selection["cell"]:
         rows = corpus.table.index[(downs == cell["down"]) & (acrosses == cell["across"])]
         listed(corpus, rows, "messages", f"{cell['down']} · {cell['across']}")
+        break  # shift-clicking selects several
     with st.expander(_("As a table")):
         table = counts.rename_axis(index=f"{down} \\ {across}", columns=None).reset_index()
         show_table(table, "cross_table")

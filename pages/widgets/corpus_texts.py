@@ -73,9 +73,9 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
                 rows = rows[labels.loc[rows].isin(chosen)]
         if corpus.times.notna().any():
             first, last = corpus.times.min().date(), corpus.times.max().date()
-            days = st.date_input(_("Time"), (), first, last, key=f"days_{saved.id}")
-        shortest = st.number_input(_("Fewest characters"), 0, value=None, step=10, width=150)
-        longest = st.number_input(_("Most characters"), 0, value=None, step=10, width=150)
+            days = st.date_input(_("Time"), (), first, last, key=f"days_{saved.id}", width=250)
+        shortest = st.number_input(_("Fewest characters"), 0, value=None, step=10, width=140)
+        longest = st.number_input(_("Most characters"), 0, value=None, step=10, width=140)
     if shortest or longest is not None:
         characters = lengths(corpus).loc[rows]
         rows = rows[characters.between(shortest or 0, float("inf") if longest is None else longest)]

@@ -6,21 +6,23 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.augment.balance import class_balance
+from govtext_core.augment.differences import differences
 from govtext_core.augment.export import with_copies
 from govtext_core.augment.operations import OPERATIONS
-from govtext_core.charts.augmentation import balance_chart, copies_chart
+from govtext_core.charts.augmentation import balance_chart, copies_chart, marked_copy
 from govtext_core.charts.palette import class_colours
 from govtext_core.corpus.limits import XLSX_ROWS
 from govtext_core.corpus.writing import table_bytes
 from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.tasks.lab import Copies
-from pages.widgets.controls import clicked, listed, on_request, scrolling
+from pages.widgets.controls import beside_classes, clicked, listed, on_request, scrolling
 from pages.widgets.lab import Lab, choose_copies, setting
 from pages.widgets.tables import download, show_table
 from pages.widgets.text import plain, section
 
 _LISTED = 200
+_COMPARED = 10_000  # characters
 
 
 def copies(lab: Lab) -> None:
@@ -32,7 +34,7 @@ def copies(lab: Lab) -> None:
         choose_copies(lab.saved)
     balance = class_balance(lab.labels, lab.settings)
     before, after = balance["before"].sum(), balance["after"].sum()
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns(beside_classes(balance["label"]), gap="large")
     with left:
         section(_("Class balance"))
         st.caption(
@@ -117,11 +119,12 @@ def _list(lab: Lab, made: pd.DataFrame) -> None:
     if len(made) > _LISTED:
         made = made.sample(_LISTED, random_state=0)
         st.caption(_("{n} of them, drawn at random.", n=_LISTED))
-    table = {
-        _("Label"): made["label"],
-        _("Operations"): made["operations"],
-        _("The copy"): joined(made),
-        _("Its source"): joined(lab.corpus.messages.loc[made["source"]]),
-    }
+    texts, sources = joined(made), joined(lab.corpus.messages.loc[made["source"]])
+    table = {_("Label"): made["label"], _("Operations"): made["operations"]}
+    table |= {_("The copy"): texts, _("Its source"): sources}
     wide = {name: st.column_config.TextColumn(width="large") for name in list(table)[2:]}
-    show_table(pd.DataFrame(table), "copies", column_config=wide, row_height=70, height=460)
+    options = {"on_select": "rerun", "selection_mode": "single-row-required", "height": 280}
+    event = show_table(pd.DataFrame(table), "copies", column_config=wide, **options)
+    at = next((row for row in event.selection.rows if row < len(made)), 0)
+    pieces = differences(sources[at][:_COMPARED], texts[at][:_COMPARED], lab.corpus.preparation.segmenter)
+    st.container(border=True).html(marked_copy(pieces))

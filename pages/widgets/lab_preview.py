@@ -5,6 +5,7 @@ import streamlit as st
 
 from govtext_core.analysis.overview import lengths
 from govtext_core.analysis.search import search
+from govtext_core.augment.augmenter import Augmenter
 from govtext_core.augment.operations import OPERATIONS, Piece
 from govtext_core.augment.settings import RATES, Augmentation
 from govtext_core.charts.augmentation import marked_copy
@@ -63,8 +64,7 @@ def _choose_message(lab: Lab) -> tuple[str, str]:
     third.button(_("Next message"), on_click=_count, args=["preview_row"], width="stretch")
     if rows.empty:
         raise UserError("No training message of this class has those words.")
-    short_first: pd.Index = (lengths(lab.corpus).loc[rows] > _READABLE).sort_values(kind="stable").index
-    row = short_first[st.session_state.get("preview_row", 0) % len(rows)]
+    row = _telling_first(lab, label, rows)[st.session_state.get("preview_row", 0) % len(rows)]
     message = joined(lab.corpus.messages.loc[[row]])[0][:_LONGEST]
     text = st.text_area(
         _("The message: change it, or paste your own"), message, key=f"text_{lab.saved.id}_{row}"
@@ -72,6 +72,17 @@ def _choose_message(lab: Lab) -> tuple[str, str]:
     if not text.strip():
         raise UserError("Type or paste a message to see its copies.")
     return label, text[:_LONGEST]
+
+
+def _telling_first(lab: Lab, label: str, rows: pd.Index) -> pd.Index:
+    """Messages that are quick to read come first, and of those, ones in which TDA can replace a term."""
+    rows = (lengths(lab.corpus).loc[rows] > _READABLE).sort_values(kind="stable").index
+    # With the analyst's edits, the message would change under their eyes.
+    unedited = Augmenter(lab.learned, lab.corpus.preparation, Augmentation())
+    texts = joined(lab.corpus.messages.loc[rows[:30]])
+    previews = (unedited.preview_alone(text[:_READABLE], label, 0, RATES["TR"]) for text in texts)
+    telling = rows[:30][[len(pieces) > 1 for pieces in previews]]
+    return telling.append(rows[~rows.isin(telling)])
 
 
 def _count(name: str) -> None:

@@ -125,7 +125,8 @@ def synonyms(lab: Lab) -> None:
         left.info(_("This class has too few words for a topic. You can add terms of your own."))
         return
     with left:
-        term = st.selectbox(_("Topic term"), found, key=f"term_{label}")
+        first_with_any = next((at for at, others in enumerate(found.values()) if others), 0)
+        term = st.selectbox(_("Topic term"), found, first_with_any, key=f"term_{label}")
         st.multiselect(
             _("Its synonyms"),
             dict.fromkeys([*found[term], *lab.settings.struck_synonyms.get(term, ())]),

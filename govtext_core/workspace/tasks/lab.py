@@ -105,7 +105,7 @@ class Copies(LabTask, frozen=True):
             train, SEED, progress.part(0.2, 0.8)
         )
         copies.to_parquet(folder / "copies.parquet")
-        copy_map(corpus, copies).to_parquet(folder / "map.parquet")
+        copy_map(corpus, train.index, copies).to_parquet(folder / "map.parquet")
 
     @staticmethod
     def copies(folder: Path) -> pd.DataFrame:
