@@ -1,43 +1,35 @@
 import streamlit as st
 
-from govtext_core.charts.confusion import Shares, confusion_chart
+from govtext_core.analysis.findings import findings
 from govtext_core.i18n import _
-from pages.widgets.context import need_run, point_to
-from pages.widgets.scores import headline, per_class
-from pages.widgets.tables import show_messages
-from pages.widgets.text import heading, section
+from pages.widgets import review_views
+from pages.widgets.cases import Cases
+from pages.widgets.context import current_run, need_corpus
+from pages.widgets.controls import open_view
+from pages.widgets.meanings import TEST, choose_meaning
+from pages.widgets.scores import headline
+from pages.widgets.text import heading, plain
 
 heading(_("Misroutes"), _("Which departments' messages go astray, and where to?"))
-run = need_run()
-if run.corpus_id is None or run.predictions.empty:
-    point_to("train", _("This model has no test messages in this workspace."), _("Train"))
-scores, predictions = run.scores, run.predictions
-headline(scores)
+saved, run = need_corpus(), current_run()
+meaning, routings = choose_meaning(saved, run)
+st.caption(plain(routings.basis))
 
-section(_("Confusion matrix"))
-views: dict[Shares, str] = {"counts": _("Counts"), "rows": _("By row"), "columns": _("By column")}
-shares = st.segmented_control(
-    _("Confusion matrix"),
-    views,
-    default="counts",
-    required=True,
-    format_func=views.__getitem__,
-    label_visibility="collapsed",
-)
-event = st.altair_chart(
-    confusion_chart(scores.confusion, shares, _("Label"), _("Suggested")),
-    on_select="rerun",
-    key=f"matrix_{run.id}",
-)
-for cell in event.selection["cell"]:
-    rows = predictions[
-        (predictions["label"] == cell["label"]) & (predictions["predicted"] == cell["predicted"])
-    ]
-    show_messages(
-        run.corpus,
-        rows[["confidence"]].rename(columns={"confidence": _("Confidence")}),
-        "cell",
-        [_("Confidence")],
+with st.container(border=True):
+    # A class can be too small to have had a single test message.
+    review_views.bullets(
+        findings(routings.scores, routings.corpus.labels.unique() if meaning == TEST else ())
     )
-section(_("By class"))
-per_class(scores)
+headline(routings.scores)
+
+views = {
+    "matrix": (_("Confusion matrix"), review_views.matrix),
+    "pairs": (_("Flows and pairs"), review_views.pairs),
+    "department": (_("One department"), review_views.department),
+    "breakdown": (_("Length, time and columns"), review_views.breakdown),
+    "message": (_("Any message"), review_views.any_message),
+}
+view = open_view({view: name for view, (name, _draw) in views.items()}, "review_view")
+cases = Cases(saved, routings.corpus, run)
+cases.offer_undo()
+views[view][1](routings, cases, f"{saved.id}_{meaning}_{routings.corpus.roles.label}")

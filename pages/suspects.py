@@ -1,0 +1,75 @@
+import streamlit as st
+
+from govtext_core.analysis.suspects import suspects
+from govtext_core.corpus.writing import table_bytes
+from govtext_core.i18n import _
+from govtext_core.workspace.tasks.suspects import REFRESH, OutOfFold
+from pages.widgets.cases import Cases
+from pages.widgets.context import need_corpus
+from pages.widgets.explanation import show_similar
+from pages.widgets.jobs import computed
+from pages.widgets.meanings import choose_labels
+from pages.widgets.tables import download
+from pages.widgets.text import heading, plain
+
+A_PAGE, EXCERPT = 8, 220
+
+heading(_("Suspect labels"), _("Which labels in the file are probably wrong?"))
+saved = need_corpus()
+st.caption(
+    _(
+        "Each message is predicted by a linear model that learned from neither it nor its near-duplicates, "
+        "whichever model is chosen in the sidebar. The least likely labels come first. The file's own cells "
+        "never change, and the list is worked out afresh after every {n} decisions.",
+        n=REFRESH,
+    )
+)
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with controls:
+    corpus = choose_labels(saved)
+if (folder := computed(OutOfFold(corpus_id=saved.id, label=corpus.roles.label))) is None:
+    st.stop()
+predictions = OutOfFold.read(folder)
+ranked, cases = suspects(corpus, predictions), Cases(saved, corpus, None)
+
+
+def listed() -> bytes:
+    names = {"label": _("Label"), "belief": _("Probability of the label"), "predicted": _("Suggested")}
+    figures = ranked[[*names]].round(4).rename(columns=names)
+    figures.insert(0, _("Row"), ranked.index + 1)
+    return table_bytes(figures.join(corpus.table, rsuffix="_original"))
+
+
+with controls:
+    only = st.selectbox(
+        _("Class"), sorted(set(corpus.labels.unique()) - {""}), None, placeholder=_("All classes"), width=240
+    )
+    if only:
+        ranked = ranked[ranked["label"] == only]
+    download("Excel", listed, f"{saved.name}_suspects.xlsx")
+    counts = {"n": len(ranked), "of": len(predictions), "checked": len(corpus.corrections)}
+    st.markdown(_("**{n:,}** suspect among {of:,} labels; {checked:,} decided by a person so far.", **counts))
+with st.container(height=42, border=False):  # of a fixed height, so that the buttons stay under the pointer
+    cases.offer_undo()
+if ranked.empty:
+    st.success(_("No label here is in doubt."))
+    st.stop()
+
+cards = st.container()
+page = st.pagination(-(-len(ranked) // A_PAGE), key=f"page_{saved.id}_{corpus.roles.label}_{only}")
+for row, suspect in ranked.iloc[(page - 1) * A_PAGE : page * A_PAGE].iterrows():
+    title, body = corpus.messages.loc[row, ["title", "body"]]
+    label, predicted, body = suspect["label"], suspect["predicted"], " ".join(body.split())
+    with cards.container(border=True, key=f"suspect_{row}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            change = plain(_("Change to {name} ({chance:.0%})", name=predicted, chance=suspect["confidence"]))
+            st.button(change, f"fix_{row}", on_click=cases.decide, args=(row, predicted), type="primary")
+            keep = plain(_("Keep {name} ({chance:.0%})", name=label, chance=suspect["belief"]))
+            st.button(keep, f"keep_{row}", on_click=cases.decide, args=(row, label))
+            cases.choose_label(row, _("Correct the label to"), width=200, hidden=True)
+            is_open = st.toggle(_("Whole text and similar messages"), key=f"open_{row}")
+        where = _("Row {row}", row=row + 1) + (f" · {corpus.ids[row]}" if corpus.roles.id else "")
+        st.markdown(f"**{plain(title)}** :gray[{plain(where)}]" if title else f":gray[{plain(where)}]")
+        st.text(body if is_open or len(body) <= EXCERPT else f"{body[:EXCERPT]}…")
+        if is_open:
+            show_similar(corpus, corpus.messages.loc[[row]], f"row_{row}")

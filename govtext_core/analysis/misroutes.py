@@ -20,3 +20,9 @@ def misroutes(confusion: pd.DataFrame) -> pd.DataFrame:
         "share_received": messages / counts.sum(axis=0)[predicted],
     }
     return pd.DataFrame(pairs).sort_values("messages", ascending=False, kind="stable", ignore_index=True)
+
+
+def balance(confusion: pd.DataFrame) -> pd.DataFrame:
+    """For each class: its own `messages`, those it `lost`, and those of others that it `received`."""
+    kept, own = np.diag(confusion), confusion.sum(axis=1)
+    return pd.DataFrame({"messages": own, "lost": own - kept, "received": confusion.sum(axis=0) - kept})

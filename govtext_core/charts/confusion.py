@@ -55,7 +55,7 @@ def confusion_chart(
     )
     layers = [squares.add_params(cell)]
     if roomy:
-        ink = base.mark_text(cursor="pointer", fontSize=12, color="#444").encode(
+        ink = base.mark_text(cursor="pointer", fontSize=12, color="currentColor").encode(
             text=alt.Text("value:Q", format=number)
         )
         layers.append(ink)

@@ -1,4 +1,4 @@
-"""Whether a message is written like those that a model learned from. If not, its confidence means nothing."""
+"""Whether a message is written like those that a model learned from. If not, its confidence means little."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,37 +10,49 @@ from scipy.sparse import csr_array
 from govtext_core.text.language import Language
 from govtext_core.text.ngrams import BUCKETS, Characters, batches, count_ngrams
 
-_HEAD = 100  # characters that are looked at
+STRANGE, UNUSUAL, USUAL = 0.0, 0.5, 1.0
+HEAD = 100  # characters that are looked at
 _SAMPLE = 20_000
+_FEWEST_LETTERS = 3  # different ones
+_DOUBT = 10  # unknown n-grams added to every message: a word or two is too little to go by
 
 
 @dataclass(frozen=True)
 class Familiarity:
     known: np.ndarray  # for each bucket of n-grams: whether two training messages have it
-    floor: float  # the share of known n-grams that a message must pass
+    floor: float  # the share of known n-grams that nine training messages in ten reach
 
     @classmethod
     def learn(cls, texts: Sequence[str], language: Language) -> Self:
         counts = list(_ngrams(texts[:: len(texts) // _SAMPLE + 1], language))
         messages = np.bincount(np.concatenate([chunk.indices for chunk in counts]), minlength=BUCKETS)
-        # A training message has to find its n-grams in two others. The floor lies below 99% of them.
+        # A training message has to find its n-grams in two others.
         shares = np.concatenate([_known_share(chunk, messages >= 3) for chunk in counts])
-        return cls(messages >= 2, 0.85 * float(np.quantile(shares, 0.01)))
+        return cls(messages >= 2, float(np.quantile(shares, 0.1)))
 
     def recognises(self, texts: Sequence[str], language: Language) -> np.ndarray:
+        """USUAL from the floor, UNUSUAL from half of it, and STRANGE below that or with hardly a letter.
+
+        Wording alone cannot tell an off-topic text from a plain-spoken one, hence the middle grade.
+        """
         shares = np.concatenate(
             [[], *(_known_share(chunk, self.known) for chunk in _ngrams(texts, language))]
         )
-        return (shares > self.floor) & np.array([any(map(str.isalpha, text)) for text in texts], dtype=bool)
+        letters = [sum(map(str.isalpha, set(text.lstrip()[:HEAD]))) for text in texts]
+        shares *= np.array(letters) >= _FEWEST_LETTERS
+        return np.select([shares > self.floor, shares > self.floor / 2], [USUAL, UNUSUAL], STRANGE)
 
 
 def _ngrams(texts: Sequence[str], language: Language) -> Iterator[csr_array]:
-    heads = [text.lstrip()[:_HEAD] for text in texts]
+    # Short n-grams tell words from noise, and long ones tell one subject's phrases from another's.
+    sizes = [2, 3, 4] if language == "zh" else [4, 6]
+    heads = [text.lstrip()[:HEAD] for text in texts]
     for at in batches(heads):
-        salts = np.zeros(at.stop - at.start, dtype=np.uint32)
-        yield count_ngrams(Characters.of(heads[at]), [2 if language == "zh" else 4], salts)
+        yield count_ngrams(Characters.of(heads[at]), sizes, np.zeros(at.stop - at.start, dtype=np.uint32))
 
 
 def _known_share(counts: csr_array, known: np.ndarray) -> np.ndarray:
     running = np.concatenate([[0], np.cumsum(known.take(counts.indices))])
-    return np.diff(running[counts.indptr]) / np.diff(counts.indptr).clip(1)
+    # A familiar word that is typed over and over counts once above the line, and many times below it.
+    ngrams = np.maximum(np.diff(counts.indptr), counts.sum(axis=1) / 2)
+    return np.diff(running[counts.indptr]) / (ngrams + _DOUBT)

@@ -2,16 +2,26 @@
 
 import re
 
-# Seven digits make the shortest phone number. A date has as many, and is let through.
-_NUMBER = re.compile(r"\d(?:[ \-–－()（）]{0,2}\d){6,}[xX]?")
-_DATE = re.compile(r"(?:19|20)\d\d-(?:\d\d?-\d\d?(?: \d\d?)?|(?:19|20)\d\d)")
-_EMAIL = re.compile(r"[A-Za-z0-9._%+\-]{1,64}@[A-Za-z0-9\-]{1,63}(?:\.[A-Za-z0-9\-]{1,63})+")
+_GAP = r"[ \t\u00a0\u3000\-–—－()（）]{0,3}"
+_SPELLED = "零〇一幺二三四五六七八九"
+_NUMBER = re.compile(
+    rf"(?=[\d{_SPELLED}])(?:"
+    rf"\d(?:{_GAP}\d){{6,}}[xXｘＸ]?"  # seven digits make the shortest phone number
+    r"|\d{2,6}(?:[.．·]\d{2,8}){2,}[xXｘＸ]?"  # 138.0000.0000: with one point it would be an amount
+    rf"|[{_SPELLED}]{{7,}})"
+)
+# A date has as many digits, and is let through. So is a span of years.
+_DATE = re.compile(r"(?:19|20)\d\d(?:[-.]\d\d?[-.]\d\d?(?: \d\d?)?|[-–—](?:19|20)\d\d)")
+_LETTER = "A-Za-z0-9À-ÖØ-öø-ÿＡ-Ｚａ-ｚ０-９"
+_EMAIL = re.compile(
+    rf"[{_LETTER}._%+\-．＿]{{1,64}}[@＠][{_LETTER}\-]{{1,63}}(?:[.．。][{_LETTER}\-]{{1,63}})+"
+)
 
 
 def mask(text: str, filler: str = "*") -> str:
     def hide(match: re.Match[str]) -> str:
         return match[0] if _DATE.fullmatch(match[0]) else filler * len(match[0])
 
-    if "@" in text:  # the search is slow, and few messages need it
+    if "@" in text or "＠" in text:  # the search is slow, and few messages need it
         text = _EMAIL.sub(hide, text)
     return _NUMBER.sub(hide, text)

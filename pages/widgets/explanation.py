@@ -30,7 +30,7 @@ def explain_message(router: Router, message: pd.DataFrame, corpus: Corpus | None
             for name, probability in likeliest.items():
                 st.progress(probability, plain(f"{name} · {probability:.1%}"))
         if corpus is not None:
-            _similar(corpus, message, key)
+            show_similar(corpus, message, key)
 
 
 def _words(router: Router, message: pd.DataFrame, suggested: str) -> None:
@@ -42,12 +42,10 @@ def _words(router: Router, message: pd.DataFrame, suggested: str) -> None:
         orange=mark(_("orange"), -0.6),
         name=escape(suggested),
     )
-    st.html(
-        f'<div style="{style}">{text}</div><p style="opacity:.7;font-size:.85rem;margin:.6rem 0 0">{legend}</p>'
-    )
+    st.html(f'<div style="{style}">{text}</div><br><small style="opacity:.75">{legend}</small>')
 
 
-def _similar(corpus: Corpus, message: pd.DataFrame, key: str) -> None:
+def show_similar(corpus: Corpus, message: pd.DataFrame, key: str) -> None:
     past = (corpus.labels != "") & ~corpus.is_copy
     # A message of the corpus is not its own precedent.
     if (row := message.index[0]) in past.index and joined(corpus.messages.loc[[row]]) == joined(message):

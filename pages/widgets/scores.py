@@ -3,6 +3,7 @@
 import streamlit as st
 
 from govtext_core.analysis.metrics import Scores
+from govtext_core.analysis.misroutes import balance
 from govtext_core.i18n import _
 from pages.widgets.tables import show_table
 
@@ -30,5 +31,7 @@ def per_class(scores: Scores) -> None:
         )
     )
     names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1", "support": _("Messages")}
-    table = scores.per_class.rename(columns=names).reset_index(names=_("Class"))
+    names |= {"lost": _("Lost"), "received": _("Wrongly received")}
+    table = scores.per_class.join(balance(scores.confusion)[["lost", "received"]])
+    table = table.rename(columns=names).reset_index(names=_("Class"))
     show_table(table, "per_class", percent=list(names.values())[:3])

@@ -1,0 +1,54 @@
+"""Misroutes by a message's length, its time, or any column of the user's."""
+
+import pandas as pd
+
+from govtext_core.analysis.metrics import Estimate, proportion
+from govtext_core.analysis.overview import length_bands, lengths, periods
+from govtext_core.analysis.routings import Routings
+from govtext_core.corpus.cells import as_text
+from govtext_core.i18n import UserError, _
+
+_MOST_VALUES = 20
+_QUANTILES = 6
+
+
+def by_length(routings: Routings) -> pd.Series:
+    return length_bands(lengths(routings.corpus)[routings.table.index])
+
+
+def by_time(routings: Routings) -> pd.Series:
+    if routings.times.isna().all():
+        raise UserError("These messages have no time. Name the time column where the messages are loaded.")
+    return periods(routings.times)[0]
+
+
+def by_column(routings: Routings, column: str) -> pd.Series:
+    """Many different numbers are cut into bands; of many different texts, the commonest stand alone."""
+    cells = as_text(routings.corpus.table.loc[routings.table.index, column])
+    sizes, blank, rest = cells[cells != ""].value_counts(), _("(blank)"), _("(all others)")
+    names = sizes.index[:_MOST_VALUES].tolist()
+    if len(sizes) and pd.to_numeric(sizes.index, errors="coerce").notna().all():
+        names.sort(key=float)
+        if len(sizes) > _MOST_VALUES:
+            numbers = pd.to_numeric(cells.mask(cells == ""))
+            edges = numbers.quantile([at / _QUANTILES for at in range(1, _QUANTILES)], interpolation="lower")
+            bands = numbers.groupby(edges.searchsorted(numbers)).agg(["min", "max"]).dropna()
+            bands = bands.apply(lambda band: f"{band['min']:.15g}–{band['max']:.15g}", axis=1)
+            names = bands.tolist()
+            cells = cells.mask(cells != "", pd.Series(edges.searchsorted(numbers), cells.index).map(bands))
+    cells = cells.where(cells.isin(names), rest).mask(cells == "", blank)
+    return cells.astype(pd.CategoricalDtype(dict.fromkeys([*names, rest, blank]).keys()))
+
+
+def error_rates(routings: Routings, bands: pd.Series) -> pd.DataFrame:
+    """By band: `messages`, those `astray`, and their share as `value`, with its `low` and `high`."""
+    counts = routings.is_astray.groupby(bands, observed=True).agg(messages="size", astray="sum")
+    estimates = [proportion(astray, messages) for messages, astray in counts.to_numpy().tolist()]
+    return counts.join(pd.DataFrame(estimates, counts.index, Estimate._fields))
+
+
+def trend(routings: Routings, department: str) -> pd.DataFrame:
+    """By period: the department's own `messages`, those it `lost`, and those it wrongly `received`."""
+    is_own, is_sent = (routings.table[column] == department for column in ("label", "predicted"))
+    kinds = pd.DataFrame({"messages": is_own, "lost": is_own & ~is_sent, "received": is_sent & ~is_own})
+    return kinds.groupby(by_time(routings), observed=False).sum()

@@ -1,0 +1,68 @@
+"""The terms that pull one class's messages across to another."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from govtext_core.analysis.routings import Routings
+from govtext_core.analysis.terms import segment, term_matrix
+from govtext_core.i18n import _
+
+_COUNT = 6
+_MOST_PAIRS = 500
+_MOST_READ = 1500  # misrouted messages, shared among the pairs
+_PRIOR_ROWS = 5  # a small class's use of a term is drawn towards the whole corpus's
+
+
+def pair_table(routings: Routings, pairs: pd.DataFrame) -> pd.DataFrame:
+    """Some of `routings.pairs` as a reader sees them."""
+    figures = {_("Messages"): pairs["messages"], _("Share lost"): pairs["share_lost"]}
+    terms = pulling_terms(routings, pairs.head(_MOST_PAIRS)).reindex(pairs.index, fill_value="")
+    return routings.shown(pairs).assign(**figures, **{_("Pulling terms"): terms})
+
+
+def pulling_terms(routings: Routings, pairs: pd.DataFrame) -> pd.Series:
+    """For each of `routings.pairs`: terms in its messages that are typical of the class they went to.
+
+    A term weighs the number of those messages that hold it, times the log of how much more often the
+    receiving class uses it than the rightful one. It needs no model, so it serves human misroutes too.
+    """
+    if pairs.empty:
+        return pd.Series(dtype="str")
+    corpus, usage = routings.corpus, term_matrix(routings.corpus)
+    classes = routings.scores.confusion.index
+    owners = routings.table["label"].reindex(usage.rows).fillna(corpus.labels[usage.rows])
+    by_class = _members(classes.get_indexer(owners), len(classes))
+    uses, sizes = by_class @ usage.present, by_class.sum(axis=1)
+    overall = usage.present.sum(axis=0) / len(usage.rows)
+
+    keys = pd.MultiIndex.from_frame(pairs[["label", "predicted"]])
+    pair_of = keys.get_indexer(pd.MultiIndex.from_frame(routings.astray[["label", "predicted"]]))
+    pair_of = pd.Series(pair_of, routings.astray.index)[pair_of >= 0]
+    pair_of = pair_of.groupby(pair_of).head(max(_MOST_READ // len(pairs), 5))
+    read = segment(corpus, pair_of.index)
+    held, columns = (
+        _members(pair_of.to_numpy(), len(pairs)) @ read.present,
+        usage.terms.get_indexer(read.terms),
+    )
+
+    def strongest(at: int, label: str, predicted: str) -> str:
+        stretch = slice(*held.indptr[at : at + 2])
+        terms, counts = columns[held.indices[stretch]], held.data[stretch]
+        terms, counts = terms[terms >= 0], counts[terms >= 0]
+        both = classes.get_indexer([label, predicted])
+        seen = uses[np.ix_(both, terms)].toarray()
+        own, other = (seen + _PRIOR_ROWS * overall[terms]) / (sizes[both, None] + _PRIOR_ROWS)
+        is_typical = (other > 2 * own) & (seen[1] >= 2)
+        # The second factor settles ties, which are many in a small pair, for the receiver's everyday words.
+        weights = counts * np.log(other / own) * other**0.25 * is_typical
+        best = np.argsort(-weights, kind="stable")[: min(_COUNT, is_typical.sum())]
+        return " ".join(usage.terms[terms[best]])
+
+    return pd.Series([strongest(at, *key) for at, key in enumerate(keys)], pairs.index, dtype="str")
+
+
+def _members(groups: np.ndarray, count: int) -> csr_array:
+    """Groups by rows: 1 where the row is in the group. A row of group -1 is in none."""
+    rows = np.flatnonzero(groups >= 0)
+    return csr_array((np.ones(len(rows), np.float32), (groups[rows], rows)), (count, len(groups)))

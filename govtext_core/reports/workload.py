@@ -1,0 +1,94 @@
+"""The report on messages that have no labels: where a model would send them."""
+
+from functools import partial
+
+import pandas as pd
+
+from govtext_core.analysis.overview import periods
+from govtext_core.analysis.terms import distinctive_terms
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.i18n import UserError, _
+from govtext_core.reports.document import EXCERPT, Figure, Report, Scope, Section, listing
+from govtext_core.routing.policy import HOLD, ROUTE, SHARE
+
+_EXAMPLES = 8
+_TERMS = 6
+
+
+def workload_report(corpus: Corpus, routed: pd.DataFrame, scope: Scope) -> Report:
+    """`routed` is from `Router.route`."""
+    routed, title = routed.loc[scope.rows(corpus, routed.index)], _("Suggested routing")
+    if name := scope.department:
+        is_co_handler = (routed["decision"] == SHARE) & (routed["second"] == name)
+        routed, title = routed[(routed["predicted"] == name) | is_co_handler], f"{title} · {name}"
+    if routed.empty:
+        raise UserError("{name} has no messages in this report.", name=name or _("Corpus"))
+    shares, times = routed["decision"].value_counts(), corpus.times[routed.index]
+    figures = [Figure(_("Messages"), f"{len(routed):,}")] + [
+        Figure(_(decision), f"{shares.get(decision, 0):,}", f"{shares.get(decision, 0) / len(routed):.1%}")
+        for decision in (ROUTE, SHARE, HOLD)
+    ]
+    facts, percent = _facts(routed), (_("Confidence"),)
+    sections = [_classes(corpus, routed)]
+    if times.notna().any():
+        counts = pd.crosstab(periods(times)[0], routed["decision"] == HOLD, dropna=False)
+        table = pd.DataFrame({_("Messages"): counts.sum(axis=1), _(HOLD): counts.get(True, 0)})
+        table = table[table.index.notna()].reset_index(names=_("Time"))
+        sections.append(Section(_("Over time"), table, bars=(_("Messages"), _(HOLD)), form="timeline"))
+    for heading, is_held in ((_("Examples: sent on"), False), (_("Examples: held for a person"), True)):
+        rows = routed[(routed["decision"] == HOLD) == is_held].sample(frac=1, random_state=0)
+        # One of each class before a second of any.
+        rows = rows.groupby("predicted").cumcount().nsmallest(_EXAMPLES).index
+        examples = scope.messages(corpus, facts.loc[rows], EXCERPT)
+        sections.append(Section(heading, examples, percent=percent, form="messages"))
+    basis = _(
+        "These messages have no labels that the model knows, so the report shows what it suggests, "
+        "not how often it is right."
+    )
+    return Report(
+        title,
+        [basis, *scope.notes(times)],
+        figures,
+        [] if name else _findings(routed),
+        [section for section in sections if len(section.table)],
+        partial(listing, _("All messages"), corpus, facts, scope, percent),
+    )
+
+
+def _facts(routed: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        _("Suggested"): routed["predicted"],
+        _("Co-handler"): routed["second"].where(routed["decision"] == SHARE, ""),
+        _("Confidence"): routed["confidence"],
+        _("Decision"): routed["decision"].map({decision: _(decision) for decision in (ROUTE, SHARE, HOLD)}),
+    }
+    return pd.DataFrame(columns)
+
+
+def _classes(corpus: Corpus, routed: pd.DataFrame) -> Section:
+    sizes = routed["predicted"].value_counts()
+    table = pd.crosstab(routed["predicted"], routed["decision"])
+    table = table.reindex(index=sizes.index, columns=[ROUTE, SHARE, HOLD], fill_value=0).rename(columns=_)
+    table.insert(0, _("Messages"), sizes)
+    rows = routed.groupby("predicted").groups
+    table[_("Keywords")] = [
+        " ".join(distinctive_terms(corpus, rows[name], count=_TERMS).index) for name in sizes.index
+    ]
+    return Section(_("By class"), table.reset_index(names=_("Suggested")), bars=(_("Messages"),))
+
+
+def _findings(routed: pd.DataFrame) -> list[str]:
+    is_held = routed["decision"] == HOLD
+    sent, held = (routed.loc[rows, "predicted"].value_counts() for rows in (~is_held, is_held))
+    sentences = [_("{n:,} messages, or {share:.1%}, need a person.", n=is_held.sum(), share=is_held.mean())]
+    if len(sent):
+        sentences.append(_("{name} gets the most of the others: {n:,}.", name=sent.index[0], n=sent.iloc[0]))
+    if len(held):
+        sentences.append(
+            _(
+                "Among the held, the commonest suggestion is {name}: {n:,}.",
+                name=held.index[0],
+                n=held.iloc[0],
+            )
+        )
+    return sentences

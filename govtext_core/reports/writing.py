@@ -1,0 +1,73 @@
+"""A report on a file of messages, as the command line asks for it."""
+
+from datetime import date
+from pathlib import Path
+
+from govtext_core.analysis.routings import Routings
+from govtext_core.corpus.cells import label_key
+from govtext_core.corpus.cleaning import EMPTY, left_out
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.files import atomic
+from govtext_core.i18n import N_, UserError, _
+from govtext_core.progress import SILENT, Progress
+from govtext_core.reports.document import Scope
+from govtext_core.reports.formats import FORMATS
+from govtext_core.reports.review import review_report
+from govtext_core.reports.workload import workload_report
+from govtext_core.routing.router import Router
+
+
+def write_report(
+    router: Router,
+    corpus: Corpus,
+    path: Path,
+    department: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
+    masked: bool = True,
+    progress: Progress = SILENT,
+) -> None:
+    """HTML or Excel, by the suffix. With labels it reports misroutes; without, what the model suggests."""
+    if (path := Path(path)).suffix.lower() not in FORMATS:
+        raise UserError("“{file}” must end in one of: {endings}.", file=path.name, endings=" ".join(FORMATS))
+    if path.is_dir():
+        raise UserError("“{file}” is a folder; choose a file in it.", file=str(path))
+    labels = router.known_labels(corpus) if corpus.roles.label else corpus.labels
+    is_labelled = labels.isin(router.classes).any()
+    classes = [*router.classes, *(labels.unique() if is_labelled else ())]
+    scope = Scope(_spelled(department, classes) if department else None, since, until, masked)
+    rows = scope.rows(corpus, corpus.table.index[~corpus.is_copy])
+    routed = router.route(corpus.messages.loc[rows], progress.part(0, 0.8), with_keywords=False)
+    progress(N_("Writing the report"), 0.8)
+    scored = rows[((labels != "") & (left_out(corpus) != EMPTY))[rows]]
+    if is_labelled and len(scored):
+        basis = _(
+            "The model against the label in “{column}”. A saved model holds no message, so it cannot be "
+            "known whether it learned from these: if it did, the figures are too good, and are no test.",
+            column=corpus.roles.label,
+        )
+        if len(scored) < len(rows):
+            basis += " " + _("Left out for having no label or no text: {n:,}.", n=len(rows) - len(scored))
+        table = routed.assign(label=labels).loc[scored]
+        report = review_report(Routings(corpus, table, basis, _("Label"), _("Suggested")), scope)
+    else:
+        report = workload_report(corpus, routed, scope)
+    content = FORMATS[path.suffix.lower()](report)
+    try:
+        with atomic(path) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        raise UserError(
+            "“{file}” cannot be written: {reason}.", file=str(path), reason=error.strerror
+        ) from error
+
+
+def _spelled(department: str, classes: list[str]) -> str:
+    names = {label_key(name): name for name in classes if name}
+    if label_key(department) not in names:
+        raise UserError(
+            "There is no class “{name}”; choose from: {names}.",
+            name=department,
+            names=", ".join(names.values()),
+        )
+    return names[label_key(department)]

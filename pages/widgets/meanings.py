@@ -1,0 +1,93 @@
+"""The choice of what "misrouted" means, which the review and the reports share."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from govtext_core.analysis import routings
+from govtext_core.analysis.routings import Routings
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.roles import first_assigned_column
+from govtext_core.i18n import _
+from govtext_core.workspace import decisions
+from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.desk import desk_columns
+from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.tasks.suspects import OutOfFold
+from pages.widgets.context import point_to
+from pages.widgets.jobs import computed
+
+TEST, EVERY, FIRST, DESK = "test", "every", "first", "desk"
+_first_assigned = lru_cache(maxsize=2)(lambda corpus: first_assigned_column(corpus.table, corpus.roles))
+
+
+def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Routings]:
+    """The page ends here if the chosen meaning has nothing to show, and says what it lacks."""
+    names = {
+        TEST: _("Model: test messages"),
+        EVERY: _("Model: every message"),
+        FIRST: _("First against final department"),
+        DESK: _("Suggestion against the desk"),
+    }
+    run = run if run and run.corpus_id == saved.id and run.record.accuracy is not None else None
+    if (meaning := st.query_params.get("meaning")) not in names:
+        meaning = TEST if run else FIRST if _first_assigned(saved.open()) else EVERY
+    key = f"meaning_{saved.id}"
+    st.session_state.setdefault(key, meaning)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        meaning = st.segmented_control(
+            _("What counts as misrouted"), names, required=True, format_func=names.__getitem__, key=key
+        )
+        st.query_params["meaning"] = meaning
+        corpus = None if meaning == TEST else choose_labels(saved)
+        first = _choose_first(saved, corpus) if corpus is not None and meaning == FIRST else None
+    found = _on_test_rows(run) if corpus is None else _on_corpus(saved, corpus, meaning, first)
+    if found.table.empty:
+        if meaning == DESK:
+            point_to("desk", _("Nobody has answered a suggestion at the desk yet."), _("Desk"))
+        point_to("data", _("No message has both of the labels that are to be compared."), _("Load messages"))
+    return meaning, found
+
+
+def choose_labels(saved: SavedCorpus) -> Corpus:
+    """The corpus under one of its label columns. There is a choice only where it has several."""
+    columns = desk_columns(saved)
+    if not columns:
+        point_to(
+            "data",
+            _("This corpus has no label column. Name one, or choose another corpus."),
+            _("Load messages"),
+        )
+    if len(columns) == 1:
+        return saved.labelled_by(columns[0])
+    return saved.labelled_by(st.selectbox(_("Label column"), columns, key=f"labels_{saved.id}", width=190))
+
+
+def _choose_first(saved: SavedCorpus, corpus: Corpus) -> str | None:
+    others = [name for name in desk_columns(saved) if name != corpus.roles.label and name in corpus.table]
+    guess = _first_assigned(corpus)
+    others = list(dict.fromkeys(filter(None, [guess, *others])))
+    if not others:
+        return None
+    return st.selectbox(
+        _("First assigned to"), others, 0 if guess else None, placeholder=_("Choose a column"), width=190
+    )
+
+
+def _on_test_rows(run: SavedRun | None) -> Routings:
+    if run is None:
+        point_to("train", _("No model that was tested on this corpus is chosen."), _("Train"))
+    return routings.on_test_rows(run.corpus, run.predictions, run.name)
+
+
+def _on_corpus(saved: SavedCorpus, corpus: Corpus, meaning: str, first: str | None) -> Routings:
+    if meaning == DESK:
+        return routings.at_the_desk(corpus, decisions.standing(saved, corpus.roles.label))
+    if meaning == FIRST:
+        if first is None:
+            lack = _("This needs a column with the department that each message was first assigned to.")
+            point_to("data", lack, _("Load messages"))
+        return routings.first_against_final(corpus, first)
+    if (folder := computed(OutOfFold(corpus_id=saved.id, label=corpus.roles.label))) is None:
+        st.stop()
+    return routings.on_every_row(corpus, OutOfFold.read(folder))

@@ -1,0 +1,141 @@
+"""The views of the review. Each takes routings of any meaning, and leads down to the messages."""
+
+import streamlit as st
+
+from govtext_core.analysis import breakdowns
+from govtext_core.analysis.findings import department_findings
+from govtext_core.analysis.misroutes import balance
+from govtext_core.analysis.pull import pair_table
+from govtext_core.analysis.routings import Routings
+from govtext_core.analysis.search import search
+from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.confusion import Shares, confusion_chart
+from govtext_core.charts.errors import error_rate_chart, trend_chart
+from govtext_core.charts.flow import flow_chart
+from govtext_core.charts.palette import class_colours
+from govtext_core.i18n import _
+from pages.widgets.cases import Cases
+from pages.widgets.controls import clicked
+from pages.widgets.scores import per_class
+from pages.widgets.tables import show_table
+from pages.widgets.text import plain, section
+
+_FLOWS, _BARS = 20, 12
+
+
+def bullets(sentences: list[str]) -> None:
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
+
+
+def matrix(routings: Routings, cases: Cases, key: str) -> None:
+    names: dict[Shares, str] = {"counts": _("Counts"), "rows": _("By row"), "columns": _("By column")}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shares = st.pills(
+            "shares",
+            names,
+            default="counts",
+            required=True,
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+        )
+        st.caption(_("Blue cells arrived, orange ones went astray. Click a cell to list its messages."))
+    chart = confusion_chart(routings.scores.confusion, shares, routings.label_title, routings.predicted_title)
+    for cell in st.altair_chart(chart, on_select="rerun", key=f"matrix_{key}").selection["cell"][-1:]:
+        _list_pair(routings, cases, cell["label"], cell["predicted"])
+    section(_("By class"))
+    per_class(routings.scores)
+
+
+def pairs(routings: Routings, cases: Cases, key: str) -> None:
+    if routings.pairs.empty:
+        st.success(_("No message went astray."))
+        return
+    largest = routings.pairs.head(_FLOWS)
+    st.caption(
+        _(
+            "The {shown} largest of {n} flows of misrouted messages.",
+            shown=len(largest),
+            n=len(routings.pairs),
+        )
+    )
+    flow = flow_chart(largest, _colours(routings), routings.label_title, routings.predicted_title)
+    st.plotly_chart(flow, config={"displayModeBar": False})
+    section(_("Commonest misroutes"))
+    st.caption(
+        _("Pulling terms: words in these messages that are typical of the class they were sent to.")
+        + " "
+        + _("Tick a pair to list its messages.")
+    )
+    with st.spinner(_("Reading")):
+        table = pair_table(routings, routings.pairs)
+    order = hash((*routings.pairs["label"], *routings.pairs["predicted"])) % 10**6
+    event = show_table(
+        table, f"pairs_{order}", [_("Share lost")], on_select="rerun", selection_mode="single-row"
+    )
+    for at in event.selection.rows:
+        _list_pair(routings, cases, *routings.pairs.loc[at, ["label", "predicted"]])
+
+
+def department(routings: Routings, cases: Cases, key: str) -> None:
+    flows = balance(routings.scores.confusion).sort_values("lost", ascending=False, kind="stable")
+    name = st.selectbox(_("Department"), flows.index.tolist(), key=f"department_{key}", width=320)
+    bullets(department_findings(routings.scores, name))
+    sides = (
+        ("label", "predicted", _("Where its messages went"), _("Lost")),
+        ("predicted", "label", _("Whose messages it received"), _("Wrongly received")),
+    )
+    lists = []
+    for column, (own, other, question, kind) in zip(st.columns(2, gap="large"), sides, strict=True):
+        rows = routings.astray[routings.astray[own] == name]
+        if len(rows):
+            with column:
+                st.markdown(f"**{question}**")
+                chart = bar_chart(rows[other].value_counts().head(_BARS), _("Messages"), _colours(routings))
+                picked = clicked(chart, f"{own}_{key}_{name}")
+            lists.append((rows[rows[other] == picked] if picked else rows, kind, own))
+    if routings.times.notna().any():
+        st.markdown(f"**{_('Over time')}**")
+        st.altair_chart(trend_chart(breakdowns.trend(routings, name)))
+    else:
+        st.caption(_("With a time column, the trend would be shown here."))
+    for rows, kind, own in lists:
+        cases.show(routings.shown(rows), kind, own)
+
+
+def breakdown(routings: Routings, cases: Cases, key: str) -> None:
+    roles = routings.corpus.roles
+    columns = routings.corpus.table.columns.drop(
+        [roles.title, roles.body, roles.time, roles.id], errors="ignore"
+    )
+    names = {("length", ""): _("Length in characters")} | ({("time", ""): _("Time")} if roles.time else {})
+    names |= {("column", column): _("Column: {name}", name=column) for column in columns}
+    kind, column = st.selectbox(_("Misroutes by"), names, format_func=names.__getitem__, width=320)
+    if kind == "column":
+        bands = breakdowns.by_column(routings, column)
+    else:
+        bands = breakdowns.by_time(routings) if kind == "time" else breakdowns.by_length(routings)
+    st.caption(
+        _("Grey lines are 95% intervals: long ones mean few messages. Click a bar to list its misroutes.")
+    )
+    chart = error_rate_chart(breakdowns.error_rates(routings, bands), column or names[kind, column])
+    if band := clicked(chart, f"bands_{key}_{kind}_{column}"):
+        cases.show(routings.shown(routings.astray[bands[routings.astray.index] == band]), band)
+
+
+def any_message(routings: Routings, cases: Cases, key: str) -> None:
+    corpus = routings.corpus
+    query = st.text_input(_("Find a message by its words or its number"), width=420).strip()
+    if not query:
+        cases.show(routings.shown(routings.astray), _("All misrouted messages"))
+        return
+    rows = search(corpus, query).union(corpus.table.index[corpus.text(corpus.roles.id) == query])
+    found = routings.table.reindex(rows).assign(label=corpus.labels)
+    cases.show(routings.shown(found), query)
+
+
+def _list_pair(routings: Routings, cases: Cases, label: str, predicted: str) -> None:
+    cases.show(routings.shown(routings.between(label, predicted)), f"{label} → {predicted}")
+
+
+def _colours(routings: Routings) -> dict[str, str]:
+    return class_colours(routings.corpus.labels.unique())
