@@ -70,7 +70,7 @@ def _decode(path: Path) -> np.ndarray | None:
 
 
 def _windows(samples: np.ndarray) -> Iterator[slice]:
-    """Stretches of at most 30 seconds, cut in pauses. Silence is skipped: Whisper would invent words for it."""
+    """Stretches of at most 30 seconds, cut in pauses. Whisper invents words for silence: it is left out."""
     loudness = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME).std(axis=1)
     hiss = np.quantile(loudness, 0.05) if len(loudness) else 0
     sounding, end = np.flatnonzero(loudness > max(_SILENCE, 1.5 * hiss)), 0

@@ -72,9 +72,12 @@ class EncoderNetwork(Network):
         super().__init__(encoder.tokens, feature_width, classes, dropout)
         self.encoder = encoder
 
+    def embed(self, fields: list[Tensor]) -> list[Embedded]:
+        """The encoder's output. Explanations start here, as its normalising blurs gradients at its input."""
+        return [Embedded(self.encoder(vectors, mask), mask) for vectors, mask in super().embed(fields)]
+
     def features(self, inputs: list[Embedded]) -> Tensor:
-        ((vectors, mask),) = inputs
-        return self.pool(self.encoder(vectors, mask), mask)
+        return self.pool(*inputs[0])
 
     def pool(self, states: Tensor, mask: Tensor) -> Tensor:
         # The start token sums up a text only in the top layers, which are often left out.

@@ -147,9 +147,9 @@ class SentimentKnowledge:
             N_("Polarity"),
             N_("PMI score"),
             N_("Seed word"),
-            N_("Mentions"),
+            N_("Occurrences"),
         ]
-        pair_columns = [N_("Aspect"), N_("Sentiment word"), N_("Polarity"), N_("Mentions")]
+        pair_columns = [N_("Aspect"), N_("Sentiment word"), N_("Polarity"), N_("Occurrences")]
         return {
             N_("Mined sentiment words"): pd.DataFrame(word_rows, columns=word_columns),
             N_("Aspects and what is said of them"): pd.DataFrame(pair_rows, columns=pair_columns),
