@@ -1,6 +1,5 @@
 """What the text itself says of each intent: the linear model's verdict, as one more input."""
 
-from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
@@ -58,11 +57,10 @@ class Wording:
 
     def character_weights(self, messages: pd.DataFrame, intent: int) -> list[np.ndarray]:
         """What each character adds to this intent's log-odds."""
-        # The linear model explains its own prediction, so a copy is made to predict this intent.
-        classes, partial = len(self.linear.classes_), copy(self.linear)
-        partial.machine_ = partial.machine_._replace(intercepts=1e6 * np.eye(classes)[intent])
-        scale = self.line[0] * _SHARPNESS * classes / (classes - 1)
-        return [scale * weights for weights in partial.character_weights(messages)]
+        classes, machine = len(self.linear.classes_), self.linear.machine_
+        intents = np.full(len(messages), intent)
+        pulls = self.linear.features_.spread(messages, machine.scales, machine.weights, intents)
+        return [self.line[0] * _SHARPNESS * classes / (classes - 1) * pull for pull in pulls]
 
 
 def _log_odds(chances: np.ndarray) -> np.ndarray:
