@@ -49,7 +49,7 @@ filters, status = st.container(horizontal=True, vertical_alignment="bottom"), st
 query = filters.text_input(
     _("Find on the map"), placeholder=_("Words that a message holds"), width=280
 ).strip()
-found = search(corpus, query) if query else None
+found = search(corpus, corpus.table.index, query) if query else None
 
 with status:
     colours = colouring(colour, saved, run, points)  # the quicker job goes into the queue first

@@ -93,7 +93,6 @@ def rank(corpus: Corpus, groups: pd.Series, period: Period | None) -> pd.DataFra
         times, recent = corpus.times[groups.index], period.recent()
         growth = recent.holds(times).astype(int) - recent.before().holds(times)
         table["growth"] = growth.groupby(groups).sum()
-        table["first"], table["last"] = times.groupby(groups).min(), times.groupby(groups).max()
         table["heat"] += table["growth"].clip(lower=0)
     if (liked := likes(corpus, groups.index)) is not None:
         table["likes"] = liked.groupby(groups).sum()

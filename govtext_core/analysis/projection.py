@@ -54,6 +54,9 @@ def wording_embeddings(corpus: Corpus, rows: pd.Index, dimensions: int = _DIMENS
     if not vectors.nnz:
         raise UserError("These messages have no wording in common, so they cannot be mapped.")
     learners = vectors[: 2 * LANDMARKS]
+    dimensions = min(
+        dimensions, round(1.5 * len(rows) ** 0.5)
+    )  # few messages have few subjects; more is noise
     basis = np.random.default_rng(0).standard_normal((learners.shape[0], dimensions), dtype=np.float32)
     for _ in range(4):
         basis = np.linalg.qr(learners @ (learners.T @ basis)).Q
@@ -110,7 +113,9 @@ def _umap(points: np.ndarray, progress: Progress) -> np.ndarray:
     model = UMAP(
         count, min_dist=0.3, init="pca", precomputed_knn=(neighbours, distances), random_state=0, n_jobs=1
     )
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # that it could not place new rows
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # that it could not place new rows, and of defaults to come
         return model.fit_transform(points)
 
 

@@ -35,8 +35,13 @@ def find_topics(corpus: Corpus, count: int, progress: Progress = SILENT) -> Grou
     members = members[members["typicality"] > 0].sort_values(["group", "typicality"], ascending=[True, False])
     progress(N_("Naming the groups"), 0.8)
     terms = {
-        group: as_name(corpus, distinctive_terms(corpus, rows, count=4).index)
+        group: as_name(corpus, _apart(distinctive_terms(corpus, rows, count=10).index.tolist())[:4])
         for group, rows in members.groupby("group").groups.items()
     }
     names = {"terms": pd.Series(terms, dtype="str"), "title": typical_titles(corpus, members["group"])}
     return Groups(members, pd.DataFrame(names))
+
+
+def _apart(terms: list[str]) -> list[str]:
+    """Without those that hold a better one, or are part of it."""
+    return [term for at, term in enumerate(terms) if not any(term in it or it in term for it in terms[:at])]

@@ -1,42 +1,27 @@
-"""Groups of messages over time."""
+"""Topics over time, as a heat map."""
 
 import altair as alt
 import pandas as pd
 
-from govtext_core.charts.palette import MAIN
+from govtext_core.charts.palette import WARNING
 from govtext_core.i18n import _
 
 
-def timeline_chart(steps: pd.Series, title: str) -> alt.Chart:
-    """`steps` gives each message's period, as a category. A click selects `step`, with its `name`."""
-    counts = steps.value_counts(sort=False)
-    bars = pd.DataFrame({"name": counts.index.astype("str"), "messages": counts.to_numpy()})
-    step = alt.selection_point(name="step", fields=["name"])
-    return (
-        alt.Chart(bars, height=200)
-        .mark_bar(cursor="pointer", color=MAIN)
-        .encode(
-            x=_time_axis("name", bars["name"].tolist()),
-            y=alt.Y("messages:Q", title=title).axis(tickMinStep=1, format="d"),
-            opacity=alt.condition(step, alt.value(1), alt.value(0.4)),
-            tooltip=[alt.Tooltip("name:N", title=_("Time")), alt.Tooltip("messages:Q", title=_("Messages"))],
-        )
-        .add_params(step)
-    )
-
-
 def topics_chart(topics: pd.Series, steps: pd.Series, shares: bool) -> alt.Chart:
-    """A row for each topic, the largest first. A click selects `cell`, with its `topic` and `step`."""
+    """Each message's topic and period (a category). A click selects `cell`, with its `topic` and `step`."""
     both = pd.DataFrame({"topic": topics, "step": steps.astype("str")}).dropna()
     cells = both.value_counts().rename("messages").reset_index()
     cells["share"] = cells["messages"] / cells.groupby("step")["messages"].transform("sum")
     figure, number = ("share:Q", ".0%") if shares else ("messages:Q", "d")
+    axis = steps.cat.categories.tolist()
     cell = alt.selection_point(name="cell", fields=["topic", "step"], empty=False)
     return (
         alt.Chart(cells, height=alt.Step(32))
-        .mark_rect(cursor="pointer", stroke="#D55E00")
+        .mark_rect(cursor="pointer", stroke=WARNING)
         .encode(
-            x=_time_axis("step", steps.cat.categories.tolist()),
+            x=alt.X("step:N", title=None)
+            .scale(domain=axis)
+            .axis(labelAngle=0, values=axis[:: len(axis) // 8 + 1]),
             y=alt.Y("topic:N", title=None)
             .scale(domain=both["topic"].value_counts().index.tolist(), paddingInner=0.12)
             .axis(labelLimit=360, labelOverlap=False, ticks=False),
@@ -54,8 +39,3 @@ def topics_chart(topics: pd.Series, steps: pd.Series, shares: bool) -> alt.Chart
         )
         .add_params(cell)
     )
-
-
-def _time_axis(field: str, steps: list[str]) -> alt.X:
-    marked = steps[:: len(steps) // 10 + 1]
-    return alt.X(f"{field}:N", title=None).scale(domain=steps).axis(labelAngle=0, values=marked)

@@ -7,14 +7,15 @@ from govtext_core.analysis.heat import Period, likes, rank
 from govtext_core.analysis.hotspots import FEWEST, Grain, Groups
 from govtext_core.analysis.overview import periods
 from govtext_core.charts.bars import bar_chart
-from govtext_core.charts.trends import timeline_chart, topics_chart
+from govtext_core.charts.columns import column_chart
+from govtext_core.charts.trends import topics_chart
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
+from pages.widgets.controls import clicked, listed
 from pages.widgets.jobs import computed
-from pages.widgets.map_view import facts
-from pages.widgets.tables import show_messages, show_table
+from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
 
 
@@ -53,25 +54,22 @@ def hot_spots(saved: SavedCorpus) -> None:
     _explain(ranked, period)
     section(plain(groups.names["title"][group]))
     st.caption(plain(groups.names["terms"][group]))
-    members = groups.rows(group)
+    members, step = groups.rows(group), None
     if period:
         steps, caption = periods(corpus.times[rows])
-        chart = timeline_chart(steps[members], _(caption))
-        for step in st.altair_chart(chart, on_select="rerun", key=f"timeline_{group}").selection["step"]:
-            members = members[steps[members] == step["name"]]
-    _list(corpus, members, "hot_spot_messages")
+        if step := clicked(column_chart(steps[members], _(caption)), f"timeline_{group}_{period}"):
+            members = members[steps[members] == step]
+    _list(corpus, members, "hot_spot_messages", step or "")
 
 
 def _choose_group(groups: Groups, ranked: pd.DataFrame, headers: dict[str, str], version: str) -> int:
     table = pd.DataFrame({"#": range(1, len(ranked) + 1)}, ranked.index)
     table[_("Most typical title")], table[_("Terms")] = groups.names["title"], groups.names["terms"]
     table = table.join(ranked[list(headers)].rename(columns=headers))
-    if "first" in ranked:
-        first, last = (ranked[end].dt.strftime("%Y-%m-%d") for end in ("first", "last"))
-        table[_("First to last")] = first + " – " + last
     columns = {
-        _("Most typical title"): st.column_config.TextColumn(width=330),
-        _("Terms"): st.column_config.TextColumn(width=290),
+        "#": st.column_config.NumberColumn(width=40),
+        _("Most typical title"): st.column_config.TextColumn(width=350),
+        _("Terms"): st.column_config.TextColumn(width=300),
         _("Heat"): st.column_config.ProgressColumn(
             format="%d", max_value=int(ranked["heat"].max()), width=90
         ),
@@ -116,18 +114,16 @@ def topics_over_time(saved: SavedCorpus) -> None:
         st.caption(
             f"{_(caption)} · {_('Each message counts under its strongest topic. Click to read them.')}"
         )
-        event = st.altair_chart(topics_chart(topics, steps, shares), on_select="rerun", key="topics")
+        event = st.altair_chart(
+            topics_chart(topics, steps, shares), on_select="rerun", key=f"topics_{folder.name}_{period}"
+        )
         for cell in event.selection["cell"]:
-            section(plain(f"{cell['topic']} ({cell['step']})"))
-            _list(corpus, topics.index[(topics == cell["topic"]) & (steps == cell["step"])], "topic_messages")
+            inside = topics.index[(topics == cell["topic"]) & (steps == cell["step"])]
+            _list(corpus, inside, "topic_messages", f"{cell['topic']} · {cell['step']}")
     else:
         st.caption(_("This corpus has no times, so only the topics' sizes are shown. Click one to read it."))
-        event = st.altair_chart(
-            bar_chart(topics.value_counts(), _("Messages")), on_select="rerun", key="topics"
-        )
-        for bar in event.selection["bar"]:
-            section(plain(bar["name"]))
-            _list(corpus, topics.index[topics == bar["name"]], "topic_messages")
+        if topic := clicked(bar_chart(topics.value_counts(), _("Messages")), f"topics_{folder.name}"):
+            _list(corpus, topics.index[topics == topic], "topic_messages", topic)
 
 
 def _choose_period(saved: SavedCorpus) -> tuple[Period | None, pd.Index]:
@@ -142,8 +138,6 @@ def _choose_period(saved: SavedCorpus) -> tuple[Period | None, pd.Index]:
     return period, times.index if period == whole else times.index[period.holds(times)]
 
 
-def _list(corpus: Corpus, rows: pd.Index, key: str) -> None:
-    table = facts(corpus, rows)
-    if (liked := likes(corpus, rows)) is not None:
-        table[_("Likes")] = liked
-    show_messages(corpus, table, key)
+def _list(corpus: Corpus, rows: pd.Index, key: str, what: str) -> None:
+    liked = likes(corpus, rows)
+    listed(corpus, rows, key, what, None if liked is None else liked.to_frame(_("Likes")))

@@ -12,6 +12,7 @@ from govtext_core.charts.message_map import Colouring, map_chart
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from pages.widgets.context import fragment
+from pages.widgets.controls import clicked
 from pages.widgets.tables import show_messages
 from pages.widgets.text import plain, section
 
@@ -58,12 +59,14 @@ def _messages(corpus: Corpus, rows: pd.Index) -> None:
     terms, listed = st.columns([1, 3])
     with terms:
         st.caption(_("Terms that set them apart. Click one to see its messages."))
-        weights = distinctive_terms(corpus, rows, count=12)
-        chart = bar_chart(weights, "", number=".1f")
-        for bar in st.altair_chart(chart, on_select="rerun", key="map_terms").selection["bar"]:
-            rows = holding(corpus, rows, bar["name"], whole_words=True)
+        with st.spinner(_("Reading the messages")):
+            weights = distinctive_terms(corpus, rows, count=12)
+        # With the rows in its key, a new lasso does not inherit the old one's term.
+        key = f"map_terms_{hash(rows.to_numpy().tobytes())}"
+        if len(weights) and (term := clicked(bar_chart(weights, "", number=".2f"), key)):
+            rows = holding(corpus, rows, term, whole_words=True)
     with listed:
-        row = show_messages(corpus, facts(corpus, rows), "map_messages")
+        row = show_messages(corpus, _facts(corpus, rows), "map_messages")
     if row is not None:
         _neighbours(corpus, row)
 
@@ -74,12 +77,12 @@ def _neighbours(corpus: Corpus, row: int) -> None:
         similar = similar_messages(corpus, corpus.messages.loc[[row]], _NEIGHBOURS + 1)
     similar = similar.drop(row, errors="ignore").head(_NEIGHBOURS)
     st.caption(_("By wording, from the whole corpus."))
-    table = facts(corpus, similar.index)
+    table = _facts(corpus, similar.index)
     table.insert(0, _("Similarity"), similar)
     show_messages(corpus, table, "nearest_messages", [_("Similarity")])
 
 
-def facts(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
+def _facts(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
     """The label and the day of each message, where the corpus has them."""
     table = pd.DataFrame(index=rows)
     if corpus.roles.label:

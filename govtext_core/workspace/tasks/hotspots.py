@@ -10,14 +10,21 @@ from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import Computation
 
 
-class HotSpots(Computation, frozen=True):
+class _Grouping(Computation, frozen=True):
+    def depends_on(self, workspace: Workspace) -> object:
+        """Not on the labels, so a correction does not start the work again."""
+        saved = find_corpus(workspace, self.corpus_id)
+        return saved.rows, saved.roles.title, saved.roles.body, saved.open().preparation
+
+
+class HotSpots(_Grouping, frozen=True):
     grain: Grain = "usual"
 
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
         find_hot_spots(find_corpus(workspace, self.corpus_id).open(), self.grain, progress).save(folder)
 
 
-class Topics(Computation, frozen=True):
+class Topics(_Grouping, frozen=True):
     count: int = 12
 
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
