@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,13 +98,16 @@ class _Whisper:
         with reading(name):
             if WhisperConfig.get_config_dict(folder)[0].get("model_type") != "whisper":
                 raise UserError("{name} is not a Whisper model.", name=name)
-            self.processor = WhisperProcessor.from_pretrained(folder, local_files_only=True)
-            self.model = WhisperForConditionalGeneration.from_pretrained(
+            self.processor = WhisperProcessor.from_pretrained(
+                folder, local_files_only=True, trust_remote_code=False
+            )
+            self.model: Any = WhisperForConditionalGeneration.from_pretrained(
                 folder,
                 dtype=torch.float16 if target.type == "cuda" else torch.float32,
                 attn_implementation="sdpa",
                 use_safetensors=True,
                 local_files_only=True,
+                trust_remote_code=False,
             )
         self.model.to(target)
         marks = getattr(self.model.generation_config, "lang_to_id", {})  # an English-only model has none

@@ -47,7 +47,7 @@ class Tokens:
             vocab_size=8000, min_frequency=4, max_token_length=16, special_tokens=marks, show_progress=False
         )
         tokenizer.train_from_iterator((text[:2000] for text in texts), trainer)
-        return cls(tokenizer, *(tokenizer.token_to_id(mark) + SHIFT for mark in marks[:3]))
+        return cls(tokenizer, *(tokenizer.get_vocab()[mark] + SHIFT for mark in marks[:3]))
 
     @classmethod
     def pretrained(cls, folder: Path, name: str, config: object) -> Self:

@@ -45,21 +45,22 @@ def fetch(name: str, progress: Progress = SILENT) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    sizes, received = _missing_files(name), 0
+    sizes, finished = _missing_files(name), 0
 
     class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"file": io.StringIO()})
 
         def update(self, n: float | None = 1) -> None:
-            nonlocal received
-            received += int(n or 0)
-            progress(N_("Downloading the pretrained model"), received / max(sum(sizes.values()), 1))
+            self.n += n or 0
+            progress(N_("Downloading the pretrained model"), (finished + self.n) / (sum(sizes.values()) or 1))
 
     with _asking_the_hub(name):
         # The weights come last, so that a broken download never passes for a whole model.
-        files = sorted(sizes, key=lambda file: file in _WEIGHTS)
-        return [Path(hf_hub_download(name, file, tqdm_class=Bar)) for file in files][-1].parent
+        for file in sorted(sizes, key=lambda file: file in _WEIGHTS):
+            hf_hub_download(name, file, tqdm_class=Bar)
+            finished += sizes[file]
+        return Path(hf_hub_download(name, "config.json", local_files_only=True)).parent
 
 
 @contextmanager
