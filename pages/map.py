@@ -82,6 +82,6 @@ with filters:
     colours = narrowed(colours)
 if found is not None:
     colours = Colouring(pd.Series(query, found), _("Other messages"), {query: WARNING}, named=False)
-notes.append(_("Point to read, click for the nearest messages, or draw around some to list them."))
-status.caption(" ".join(notes))
+if notes:
+    status.caption(" ".join(notes))
 explore(corpus, places, colours, found)

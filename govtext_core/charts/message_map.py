@@ -63,7 +63,6 @@ def map_chart(corpus: Corpus, places: pd.DataFrame, colouring: Colouring) -> go.
         xaxis=hidden,
         yaxis=hidden,
         annotations=names,
-        dragmode="lasso",
         hovermode="closest",
         hoverlabel={"align": "left"},
         showlegend=True,

@@ -74,10 +74,11 @@ def _choose_group(groups: Groups, ranked: pd.DataFrame, headers: dict[str, str],
             format="%d", max_value=int(ranked["heat"].max()), width=90
         ),
     }
-    with st.container(key=f"ranking_{hash(version)}"):  # a new ranking does not inherit the old selection
-        event = show_table(
-            table, "hot_spots", column_config=columns, on_select="rerun", selection_mode="single-row-required"
-        )
+    if st.session_state.get("hot_spots_version") != version:  # a new ranking starts from its first row
+        st.session_state.update(hot_spots_version=version, hot_spots={"selection": {"rows": [0]}})
+    event = show_table(
+        table, "hot_spots", column_config=columns, on_select="rerun", selection_mode="single-row-required"
+    )
     return ranked.index[next((row for row in event.selection.rows if row < len(ranked)), 0)]
 
 

@@ -32,7 +32,27 @@ def explore(corpus: Corpus, places: pd.DataFrame, colouring: Colouring, found: p
 
 @fragment()
 def _map(corpus: Corpus, figure: go.Figure, found: pd.Index | None) -> None:
-    event = st.plotly_chart(figure, key="map", on_select="rerun", config=_TOOLS)
+    # Streamlit takes no clicks while the lasso is in hand.
+    tools = {"lasso": _("Lasso"), "pan": _("Click and drag")}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tool = st.segmented_control(
+            _("Mouse"),
+            tools,
+            default="lasso",
+            required=True,
+            format_func=tools.__getitem__,
+            label_visibility="collapsed",
+            key="map_tool",
+        )
+        st.caption(
+            _("Point at a message to read it, or draw around some to list them.")
+            if tool == "lasso"
+            else _("Click a message for its nearest ones; drag to move, and scroll to zoom.")
+        )
+    figure.layout.dragmode = tool
+    event = st.plotly_chart(
+        figure, key="map", on_select="rerun", config=_TOOLS | {"scrollZoom": tool == "pan"}
+    )
     rows_of = [trace.customdata for trace in figure.data]
     picked = pd.Index(
         [rows_of[point["curve_number"]][point["point_index"]] for point in event.selection.points]

@@ -90,12 +90,13 @@ def test_a_sketch_comes_first_and_the_map_leads_to_its_messages(app, visit, tmp_
 
     analyst.open(address)  # from the cache, so with no sketch
     expect(page.get_by_text("first sketch")).to_have_count(0)
-    drawn(analyst, "traces.length == 3")
+    pick(analyst, "Click and drag")
+    page.wait_for_function("document.querySelector('.js-plotly-plot')?._fullLayout?.dragmode == 'pan'")
     mouse.move(*pixels(analyst, "education")[0], steps=3)
     expect(page.locator(".hovertext")).to_contain_text("education")
     mouse.down()
     mouse.up()
-    analyst.see("Nearest messages")
+    analyst.see("By wording, from the whole corpus")
     nearest = table(analyst, "nearest_messages", tmp_path)
     assert len(nearest) == 10
     assert nearest["Similarity"].is_monotonic_decreasing
