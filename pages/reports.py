@@ -1,12 +1,16 @@
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from govtext_core.i18n import _
-from govtext_core.reports.document import Scope
+from govtext_core.reports.document import Report, Scope
 from govtext_core.reports.formats import excel_bytes, html_bytes
 from govtext_core.reports.review import review_report
+from govtext_core.reports.workload import workload_report
+from govtext_core.workspace.desk import Desk, desk_columns
 from pages.widgets.context import current_run, need_corpus
+from pages.widgets.controls import open_view
 from pages.widgets.meanings import TEST, choose_meaning
 from pages.widgets.promise import tested_answers
 from pages.widgets.tables import download
@@ -14,33 +18,51 @@ from pages.widgets.text import heading
 
 heading(_("Reports"), _("What should a department, or your superiors, be shown?"))
 saved, run = need_corpus(), current_run()
-meaning, routings = choose_meaning(saved, run)
-if meaning == TEST and run and (test := tested_answers(run)):
-    # The policy may have changed since the model was tested.
-    routings = replace(routings, table=routings.table.assign(decision=test.decisions(run.router.policy)))
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    classes = sorted(routings.scores.confusion.index)
-    department = st.selectbox(_("Department"), classes, None, placeholder=_("All departments"), width=260)
-    since = until = None
-    if routings.times.notna().any():
-        first, last = routings.times.min().date(), routings.times.max().date()
-        limits = {"min_value": first.replace(month=1, day=1), "max_value": last.replace(month=12, day=31)}
-        since = st.date_input(_("First day"), first, **limits, format="YYYY-MM-DD", width=150)
-        until = st.date_input(_("Last day"), last, **limits, format="YYYY-MM-DD", width=150)
-        if (since, until) == (first, last):  # with no range, messages that have no time are counted too
-            since = until = None
-    masked = st.toggle(_("Mask phone, ID and card numbers and e-mail addresses"), True)
 
-with st.spinner(_("Writing the report")):
-    report = review_report(routings, Scope(department, since, until, masked))
-    page = html_bytes(report)
-name = "_".join(str(part) for part in (saved.name, department, since, until, _("report")) if part)
+def choose_scope(classes: pd.Index, times: pd.Series) -> Scope:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        department = st.selectbox(
+            _("Department"), sorted(classes), None, placeholder=_("All departments"), width=260
+        )
+        since = until = None
+        if times.notna().any():
+            first, last = times.min().date(), times.max().date()
+            years = first.replace(month=1, day=1), last.replace(month=12, day=31)
+            since = st.date_input(_("First day"), first, *years, format="YYYY-MM-DD", width=150)
+            until = st.date_input(_("Last day"), last, *years, format="YYYY-MM-DD", width=150)
+            if (since, until) == (first, last):  # with no range, messages that have no time count too
+                since = until = None
+        masked = st.toggle(_("Mask phone, ID and card numbers and e-mail addresses"), True)
+    return Scope(department, since, until, masked)
+
+
+def on_misroutes() -> Report:
+    meaning, routings = choose_meaning(saved, run)
+    if meaning == TEST and run and (test := tested_answers(run)):
+        # The policy may have changed since the model was tested.
+        routings = replace(routings, table=routings.table.assign(decision=test.decisions(run.router.policy)))
+    scope = choose_scope(routings.scores.confusion.index, routings.times)
+    with st.spinner(_("Writing the report")):
+        return review_report(routings, scope)
+
+
+def on_workload(desk: Desk) -> Report:
+    scope = choose_scope(pd.Index(desk.routed["predicted"].unique()), desk.corpus.times[desk.routed.index])
+    basis = _(
+        "What the model suggested for each message that came to the desk, before any person's decision."
+    )
+    with st.spinner(_("Writing the report")):
+        return workload_report(desk.corpus, desk.routed, basis, scope)
+
+
+desks = [desk for column in desk_columns(saved) if len((desk := Desk(saved, column)).routed)]
+kinds = {"misroutes": _("Misrouted messages"), "workload": _("Suggested routing")}
+report = on_workload(desks[0]) if desks and open_view(kinds, "report_kind") == "workload" else on_misroutes()
+page, name = html_bytes(report), f"{saved.name} {report.title}"
 with st.container(horizontal=True, vertical_alignment="center"):
     download(_("Download the web page"), lambda: page, f"{name}.html", type="primary")
     download(_("Download the workbook"), lambda: excel_bytes(report), f"{name}.xlsx")
-    st.caption(
-        _("The web page opens offline and prints on A4. The workbook also lists every misrouted message.")
-    )
+    st.caption(_("The web page opens offline and prints on A4. The workbook also lists the messages."))
 # The report escapes all text, and its own policy forbids scripts.
 st.iframe(page.decode(), height=900)

@@ -62,14 +62,16 @@ for row, suspect in ranked.iloc[(page - 1) * A_PAGE : page * A_PAGE].iterrows():
     label, predicted, body = suspect["label"], suspect["predicted"], " ".join(body.split())
     with cards.container(border=True, key=f"suspect_{row}"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            change = plain(_("Change to {name} ({chance:.0%})", name=predicted, chance=suspect["confidence"]))
+            change = plain(_("Change to {name}", name=predicted))
             st.button(change, f"fix_{row}", on_click=cases.decide, args=(row, predicted), type="primary")
-            keep = plain(_("Keep {name} ({chance:.0%})", name=label, chance=suspect["belief"]))
+            keep = plain(_("Keep {name}", name=label))
             st.button(keep, f"keep_{row}", on_click=cases.decide, args=(row, label))
             cases.choose_label(row, _("Correct the label to"), width=200, hidden=True)
             is_open = st.toggle(_("Whole text and similar messages"), key=f"open_{row}")
-        where = _("Row {row}", row=row + 1) + (f" · {corpus.ids[row]}" if corpus.roles.id else "")
-        st.markdown(f"**{plain(title)}** :gray[{plain(where)}]" if title else f":gray[{plain(where)}]")
+        chance = _("Probability of the label") + f" {suspect['belief']:.1%}"
+        facts = [_("Row {row}", row=row + 1), corpus.ids[row] if corpus.roles.id else "", chance]
+        facts_line = f":gray[{plain(' · '.join(filter(None, facts)))}]"
+        st.markdown(f"**{plain(title)}** &ensp;{facts_line}" if title else facts_line)
         st.text(body if is_open or len(body) <= EXCERPT else f"{body[:EXCERPT]}…")
         if is_open:
             show_similar(corpus, corpus.messages.loc[[row]], f"row_{row}")

@@ -10,6 +10,7 @@ from govtext_core.i18n import UserError, _
 
 _MOST_VALUES = 20
 _QUANTILES = 6
+_BY_MONTH = range(7, 37)  # months: misroutes are few, and so many weeks would show only noise
 
 
 def by_length(routings: Routings) -> pd.Series:
@@ -19,6 +20,9 @@ def by_length(routings: Routings) -> pd.Series:
 def by_time(routings: Routings) -> pd.Series:
     if routings.times.isna().all():
         raise UserError("These messages have no time. Name the time column where the messages are loaded.")
+    months = routings.times.dt.to_period("M").astype("category")
+    if len(months.cat.categories) in _BY_MONTH:
+        return months.cat.rename_categories(str)
     return periods(routings.times)[0]
 
 

@@ -101,7 +101,7 @@ def _overlaps(confusion: pd.DataFrame) -> Iterator[str]:
 
 
 def _too_few(sizes: pd.Series) -> list[str]:
-    few = sizes[sizes < ENOUGH].sort_values(ascending=False, kind="stable")
+    few = sizes[sizes < ENOUGH].sort_values(kind="stable")
     if few.empty:
         return []
     names = _(", ").join(f"{name} ({size})" for name, size in few.head(_MOST_NAMED).items())

@@ -26,3 +26,9 @@ def balance(confusion: pd.DataFrame) -> pd.DataFrame:
     """For each class: its own `messages`, those it `lost`, and those of others that it `received`."""
     kept, own = np.diag(confusion), confusion.sum(axis=1)
     return pd.DataFrame({"messages": own, "lost": own - kept, "received": confusion.sum(axis=0) - kept})
+
+
+def most_confused(confusion: pd.DataFrame, count: int) -> pd.Index:
+    """Of too many classes to look at, those in the largest misroutes, in the matrix's order."""
+    involved = misroutes(confusion)[["label", "predicted"]].to_numpy().ravel()
+    return confusion.index[confusion.index.isin(pd.unique(np.append(involved, confusion.index))[:count])]

@@ -9,6 +9,7 @@ from govtext_core.analysis.terms import segment, term_matrix
 from govtext_core.i18n import _
 
 _COUNT = 6
+_FEWEST_USES = 3
 _MOST_PAIRS = 500
 _MOST_READ = 1500  # misrouted messages, shared among the pairs
 _PRIOR_ROWS = 5  # a small class's use of a term is drawn towards the whole corpus's
@@ -32,6 +33,7 @@ def pulling_terms(routings: Routings, pairs: pd.DataFrame) -> pd.Series:
     corpus, usage = routings.corpus, term_matrix(routings.corpus)
     classes = routings.scores.confusion.index
     owners = routings.table["label"].reindex(usage.rows).fillna(corpus.labels[usage.rows])
+    owners = owners.mask(usage.rows.isin(routings.astray.index), "")  # or they would hide their own terms
     by_class = _members(classes.get_indexer(owners), len(classes))
     uses, sizes = by_class @ usage.present, by_class.sum(axis=1)
     overall = usage.present.sum(axis=0) / len(usage.rows)
@@ -53,9 +55,9 @@ def pulling_terms(routings: Routings, pairs: pd.DataFrame) -> pd.Series:
         both = classes.get_indexer([label, predicted])
         seen = uses[np.ix_(both, terms)].toarray()
         own, other = (seen + _PRIOR_ROWS * overall[terms]) / (sizes[both, None] + _PRIOR_ROWS)
-        is_typical = (other > 2 * own) & (seen[1] >= 2)
-        # The second factor settles ties, which are many in a small pair, for the receiver's everyday words.
-        weights = counts * np.log(other / own) * other**0.25 * is_typical
+        is_typical = (other > 2 * own) & (seen[1] >= _FEWEST_USES)
+        # The last factor settles ties, which are many in a small pair, for the receiver's everyday words.
+        weights = counts * np.log(other / own) * np.sqrt(other) * is_typical
         best = np.argsort(-weights, kind="stable")[: min(_COUNT, is_typical.sum())]
         return " ".join(usage.terms[terms[best]])
 

@@ -13,10 +13,16 @@ Shares = Literal["counts", "rows", "columns"]
 
 
 def confusion_chart(
-    confusion: pd.DataFrame, shares: Shares, label_title: str, predicted_title: str
+    confusion: pd.DataFrame,
+    shares: Shares,
+    label_title: str,
+    predicted_title: str,
+    only: pd.Index | None = None,
 ) -> alt.LayerChart:
-    counts, classes = confusion.to_numpy(), confusion.index.tolist()
-    label, predicted = counts.nonzero()
+    """With `only` some classes drawn, shares are still of all the messages."""
+    counts, classes = confusion.to_numpy(), (confusion.index if only is None else only).tolist()
+    drawn = confusion.index.isin(classes)
+    label, predicted = (counts * np.outer(drawn, drawn)).nonzero()
     messages = counts[label, predicted]
     totals = {"counts": 1, "rows": counts.sum(axis=1)[label], "columns": counts.sum(axis=0)[predicted]}
     value, right = messages / totals[shares], label == predicted
@@ -35,10 +41,11 @@ def confusion_chart(
     roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
     level = len(classes) * max(map(len, classes)) <= 64
     axis = {"labelLimit": 260, "labelOverlap": False, "labelFontSize": 12 if roomy else 10, "ticks": False}
+    axis["labelFlush"] = False
     scale = alt.Scale(domain=classes)
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
-            orient="top", labelAngle=0 if level else -45, **axis
+            orient="top", labelAngle=0 if level else -45 if roomy else -90, **axis
         ),
         y=alt.Y("label:N", scale=scale, title=label_title).axis(**axis),
         tooltip=[
@@ -47,7 +54,7 @@ def confusion_chart(
             alt.Tooltip("messages:Q", title=_("Messages")),
         ],
     )
-    cell = alt.selection_point(name="cell", fields=["label", "predicted"], empty=False)
+    cell = alt.selection_point(name="cell", fields=["label", "predicted"], empty=False, toggle=False)
     squares = base.mark_rect(cursor="pointer", stroke="#888").encode(
         color=alt.Color("colour:N", scale=None),
         fillOpacity=alt.FillOpacity("strength:Q", scale=None),

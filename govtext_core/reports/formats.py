@@ -9,6 +9,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from govtext_core.analysis.misroutes import most_confused
 from govtext_core.corpus.writing import workbook_bytes
 from govtext_core.i18n import _, language
 from govtext_core.reports.document import Report, Section
@@ -72,7 +73,6 @@ def _part_of(shown: int, n: int) -> str:
 def _matrix(section: Section) -> tuple[pd.DataFrame, int]:
     """Of many classes, those with the most misroutes; and the largest cell off the diagonal."""
     confusion = section.table.set_index(section.table.columns[0])
-    astray = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * np.diag(confusion)
-    kept = confusion.index.isin(astray.nlargest(_MOST_IN_MATRIX).index)
+    kept = most_confused(confusion, _MOST_IN_MATRIX)
     shown = confusion.loc[kept, kept]
     return shown, int((shown.to_numpy() - np.diag(np.diag(shown))).max())

@@ -81,7 +81,7 @@ def _one_department(routings: Routings, name: str, scope: Scope) -> Iterator[Sec
     if routings.times.notna().any():
         names = {"messages": _("Its own messages"), "lost": _("Lost"), "received": _("Wrongly received")}
         periods = trend(routings, name).rename(columns=names).reset_index(names=_("Time"))
-        yield Section(_("Over time"), periods, bars=(_("Lost"), _("Wrongly received")), form="timeline")
+        yield Section(_("Over time"), periods, bars=(_("Wrongly received"), _("Lost")), form="timeline")
     yield _examples(_("Examples: lost"), routings, lost, scope)
     yield _examples(_("Examples: wrongly received"), routings, received, scope)
 

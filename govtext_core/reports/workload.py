@@ -1,4 +1,4 @@
-"""The report on messages that have no labels: where a model would send them."""
+"""The report that needs no labels: where a model sends the messages."""
 
 from functools import partial
 
@@ -15,8 +15,8 @@ _EXAMPLES = 8
 _TERMS = 6
 
 
-def workload_report(corpus: Corpus, routed: pd.DataFrame, scope: Scope) -> Report:
-    """`routed` is from `Router.route`."""
+def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Scope) -> Report:
+    """`routed` is from `Router.route`, and `basis` tells the reader which messages those are."""
     routed, title = routed.loc[scope.rows(corpus, routed.index)], _("Suggested routing")
     if name := scope.department:
         is_co_handler = (routed["decision"] == SHARE) & (routed["second"] == name)
@@ -41,10 +41,6 @@ def workload_report(corpus: Corpus, routed: pd.DataFrame, scope: Scope) -> Repor
         rows = rows.groupby("predicted").cumcount().nsmallest(_EXAMPLES).index
         examples = scope.messages(corpus, facts.loc[rows], EXCERPT)
         sections.append(Section(heading, examples, percent=percent, form="messages"))
-    basis = _(
-        "These messages have no labels that the model knows, so the report shows what it suggests, "
-        "not how often it is right."
-    )
     return Report(
         title,
         [basis, *scope.notes(times)],

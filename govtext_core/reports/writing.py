@@ -51,7 +51,11 @@ def write_report(
         table = routed.assign(label=labels).loc[scored]
         report = review_report(Routings(corpus, table, basis, _("Label"), _("Suggested")), scope)
     else:
-        report = workload_report(corpus, routed, scope)
+        basis = _(
+            "These messages have no labels that the model knows, so the report shows what it suggests, "
+            "not how often it is right."
+        )
+        report = workload_report(corpus, routed, basis, scope)
     content = FORMATS[path.suffix.lower()](report)
     try:
         with atomic(path) as draft:

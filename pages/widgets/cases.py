@@ -25,7 +25,7 @@ class Cases:
 
     def show(self, rows: pd.DataFrame, heading: str, name: str = "messages") -> None:
         """The messages at the index of `rows`, after its columns."""
-        st.markdown(f"**{plain(heading)}** · {_('{n:,} messages', n=len(rows))}")
+        st.markdown(f"**{plain(heading)}** ({len(rows):,})")
         if rows.empty:
             return
         st.caption(_("Tick a message to see why it went there, and to correct its label."))
@@ -64,6 +64,8 @@ class Cases:
             if label := st.session_state[key]:
                 st.session_state[key] = None
                 self.decide(row, label)
+                if not hidden and self._made:  # the line beside Undo may have scrolled away
+                    st.toast(plain(self._made[-1][1]))
 
         st.selectbox(
             caption,

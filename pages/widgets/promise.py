@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.analysis.promise import Answers, familiarity_of
+from govtext_core.corpus.splitting import TEST
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE, SURE, Policy
 from govtext_core.workspace.runs import SavedRun
@@ -12,12 +13,12 @@ from govtext_core.workspace.runs import SavedRun
 def tested_answers(run: SavedRun) -> Answers | None:
     if run.corpus_id is None or run.predictions.empty:
         return None
-    return Answers.on_test_rows(run.predictions, _familiarity(run.id, len(run.predictions), run))
+    return Answers.on_test_rows(run.predictions, _familiarity(run.id, run))
 
 
 @st.cache_data(show_spinner=False, max_entries=4)
-def _familiarity(run_id: str, rows: int, _run: SavedRun) -> pd.Series:
-    return familiarity_of(_run.router, _run.corpus, _run.predictions.index)
+def _familiarity(run_id: str, _run: SavedRun) -> pd.Series:
+    return familiarity_of(_run.router, _run.corpus, _run.parts.index[_run.parts == TEST])
 
 
 def show_outcome(outcome: pd.DataFrame, policy: Policy) -> None:

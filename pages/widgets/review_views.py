@@ -4,7 +4,7 @@ import streamlit as st
 
 from govtext_core.analysis import breakdowns
 from govtext_core.analysis.findings import department_findings
-from govtext_core.analysis.misroutes import balance
+from govtext_core.analysis.misroutes import balance, most_confused
 from govtext_core.analysis.pull import pair_table
 from govtext_core.analysis.routings import Routings
 from govtext_core.analysis.search import search
@@ -20,7 +20,7 @@ from pages.widgets.scores import per_class
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
 
-_FLOWS, _BARS = 20, 12
+_FLOWS, _BARS, _ROOMY = 20, 12, 16
 
 
 def bullets(sentences: list[str]) -> None:
@@ -38,9 +38,12 @@ def matrix(routings: Routings, cases: Cases, key: str) -> None:
             format_func=names.__getitem__,
             label_visibility="collapsed",
         )
+        confusion, only = routings.scores.confusion, None
+        if len(confusion) > _ROOMY and st.toggle(_("Only the {n} most confused classes", n=_ROOMY), True):
+            only = most_confused(confusion, _ROOMY)
         st.caption(_("Blue cells arrived, orange ones went astray. Click a cell to list its messages."))
-    chart = confusion_chart(routings.scores.confusion, shares, routings.label_title, routings.predicted_title)
-    for cell in st.altair_chart(chart, on_select="rerun", key=f"matrix_{key}").selection["cell"][-1:]:
+    chart = confusion_chart(confusion, shares, routings.label_title, routings.predicted_title, only)
+    for cell in st.altair_chart(chart, on_select="rerun", key=f"matrix_{key}").selection["cell"]:
         _list_pair(routings, cases, cell["label"], cell["predicted"])
     section(_("By class"))
     per_class(routings.scores)
@@ -117,9 +120,10 @@ def breakdown(routings: Routings, cases: Cases, key: str) -> None:
     st.caption(
         _("Grey lines are 95% intervals: long ones mean few messages. Click a bar to list its misroutes.")
     )
-    chart = error_rate_chart(breakdowns.error_rates(routings, bands), column or names[kind, column])
+    title = column or names[kind, column]
+    chart = error_rate_chart(breakdowns.error_rates(routings, bands), title)
     if band := clicked(chart, f"bands_{key}_{kind}_{column}"):
-        cases.show(routings.shown(routings.astray[bands[routings.astray.index] == band]), band)
+        cases.show(routings.shown(routings.astray[bands[routings.astray.index] == band]), f"{title} {band}")
 
 
 def any_message(routings: Routings, cases: Cases, key: str) -> None:

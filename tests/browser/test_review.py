@@ -1,0 +1,113 @@
+"""The supervisor's pages, on the sample."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from govtext_core.routing.run import train
+from govtext_core.workspace import decisions
+from govtext_core.workspace.corpora import add_sample
+from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.runs import add_run
+from govtext_core.workspace.store import Workspace
+from tests.browser.driving import Server
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return add_sample(Workspace(tmp_path_factory.mktemp("review")))
+
+
+@pytest.fixture(scope="module")
+def run(saved):
+    return add_run(saved.workspace, saved.id, "linear", train(saved.open()))
+
+
+@pytest.fixture(scope="module")
+def server(run):
+    server = Server(run.workspace.folder)
+    yield server
+    server.stop(workers=True)
+
+
+def choose(visitor, text):
+    visitor.page.get_by_text(text, exact=True).first.click()
+    visitor.settle()
+
+
+def tick_first_row(visitor):
+    table = visitor.page.get_by_test_id("stDataFrame").first
+    table.locator("canvas").first.wait_for()
+    table.hover(position={"x": 16, "y": 52})
+    table.click(position={"x": 16, "y": 52}, delay=100)
+
+
+def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, run):
+    visitor = visit(server, "review")
+    astray = (run.predictions["label"] != run.predictions["predicted"]).sum()
+    visitor.see(f"Misrouted: {astray} of {len(run.predictions)} messages")
+    largest = run.scores.confusion.index[0]
+    visitor.page.locator(".mark-rect path").first.click(force=True)
+    visitor.see(f"{largest} → {largest} ({run.scores.confusion.iloc[0, 0]})")
+    visitor.settle()
+    tick_first_row(visitor)
+    visitor.see(f"words speak for {largest}")
+    visitor.see("The most similar past messages")
+    assert visitor.page.locator("mark").count() > 2  # the legend has two
+
+
+def test_every_view_serves_the_other_meanings(server, visit, saved, run):
+    visitor = visit(server, "review?meaning=first", "zh-CN")
+    table = saved.open().table
+    visitor.see(f"1,059 条留言中错分 {(table['首派部门'] != table['承办部门']).sum()} 条")
+    for view, sign in [
+        ("流向与错分对", "勾选一行"),
+        ("单个部门", "时间趋势"),
+        ("按长度、时间或其他列", "灰线为"),
+        ("查看任一留言", "全部错分留言"),
+    ]:
+        choose(visitor, view)
+        visitor.see(sign)
+    choose(visitor, "建议与人工决定不一致")
+    visitor.see("分办台还没有")
+    entry = Desk(saved, "承办部门").decide(0, "信访局", "test", run=run)
+    visitor.open("review?meaning=desk")
+    visitor.see("1 条留言中错分 1 条")
+    decisions.undo(saved, [entry], "test")
+
+
+def test_a_suspect_label_is_fixed_or_kept_in_one_click_and_undone(server, visit, saved):
+    visitor = visit(server, "suspects")
+    originals = saved.open().table["承办部门"]
+    visitor.click("Change to")
+    visitor.see("1 decided by a person")
+    visitor.click("Keep")
+    visitor.see("2 decided by a person")
+    fixed, kept = decisions.standing(saved).index
+    assert saved.open().labels[fixed] != originals[fixed]
+    assert saved.open().labels[kept] == originals[kept]
+    for left in (1, 0):
+        visitor.click("Undo")
+        visitor.see(f"{left} decided by a person")
+    visitor.open("review?meaning=every")
+    visitor.see(re.compile(r"Misrouted: \d+ of 1,059 messages"))
+
+
+def test_a_changed_policy_is_saved_with_the_model(server, visit, run):
+    visitor, before = visit(server, "policy"), run.router.policy
+    visitor.page.get_by_role("slider").press("Home")
+    visitor.see("where 70.0% was promised")
+    assert run.router.policy == before
+    visitor.click("Save with the model")
+    visitor.see("now promises 70.0%")
+    assert run.router.policy.accuracy == 0.7
+    assert run.router.policy.route_from < before.route_from
+
+
+def test_a_report_for_one_department_is_shown_and_downloaded(server, visit, tmp_path):
+    visitor = visit(server, "reports")
+    visitor.select("Department", "城管局")
+    expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text("Misrouted messages: 城管局")
+    assert "城管局 loses" in visitor.download("Download the web page", tmp_path / "a.html").read_text("utf-8")
+    assert visitor.download("Download the workbook", tmp_path / "a.xlsx").read_bytes().startswith(b"PK")
