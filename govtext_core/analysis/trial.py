@@ -76,7 +76,8 @@ def run_trial(corpus: Corpus, plan: Plan, progress: Progress = SILENT) -> Trial:
             "The classes are level already, so no copies would be made; choose a number of copies."
         )
     # Loaded first, or the method that needs a library first would seem slow.
-    model_class(plan.model), import_module("gensim.models")
+    model_class(plan.model)
+    import_module("gensim.models")
     sizes = labels.value_counts()
     predictions = corpus.labels[parts == TEST].to_frame("label")
     predictions["small"] = predictions["label"].isin(sizes.index[sizes < _SMALL * sizes.mean()])

@@ -128,7 +128,8 @@ class Copier:
 
     def _insert(self, draft: Draft, code: str) -> None:
         term = self._pick(self._terms)
-        at = self._pick(self._layout.gaps or [term])
+        places = [self._pick(self._layout.gaps or [term]) for _ in range(3)]
+        at = next((at for at in places if not term - 2 <= at <= term), places[0])  # beside it, it stutters
         draft.insert(at, self._space + self._pick(self._synonyms[term]), code)
 
     def _punctuate(self, draft: Draft, code: str) -> None:

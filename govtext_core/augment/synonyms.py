@@ -34,9 +34,22 @@ def learn_synonyms(
         for other in nearest:
             in_thesaurus = other in thesaurus.get(word, ()) and _in_the_same_sense(word, other, neighbours)
             alike = in_thesaurus or _used_alike(word, other, neighbours, language)
-            if alike and not lexicon.are_opposed(word, other, language):
+            if (
+                alike
+                and not lexicon.are_opposed(word, other, language)
+                and not _narrows(word, other, language)
+            ):
                 learned.setdefault(word, {})[other] = "thesaurus" if in_thesaurus else "neighbour"
     return Synonyms(learned=learned)
+
+
+def _narrows(one: str, other: str, language: Language) -> bool:
+    """Whether either word means only some of the other: 民办教师 of 教师, or 该校 of 学校."""
+    return language == "zh" and any(
+        (narrow.endswith(wide) and len(narrow) > len(wide) + 1)
+        or (narrow[0] in "该本此贵我" and narrow[1:] == wide[-1] and narrow[0] != wide[0])
+        for narrow, wide in ((one, other), (other, one))
+    )
 
 
 def _in_the_same_sense(one: str, other: str, neighbours: Neighbours) -> bool:

@@ -51,7 +51,9 @@ def balance_chart(balance: pd.DataFrame) -> alt.Chart:
         .mark_bar(cursor="pointer")
         .encode(
             x=alt.X("amount:Q", title=_("Messages")).axis(format=",.0f", tickMinStep=1),
-            y=alt.Y("label:N", sort=None, title=None).axis(labelLimit=280, labelOverlap=False),
+            y=alt.Y("label:N", sort=None, title=None).axis(
+                labelLimit=280, labelOverlap=False, labelFlush=False
+            ),
             color=alt.Color("kind:N", title=None).scale(domain=kinds, range=COLOURS[:2]).legend(orient="top"),
             order="order:N",
             opacity=alt.condition(bar, alt.value(1), alt.value(0.4)),

@@ -17,7 +17,7 @@ def cross_chart(counts: pd.DataFrame, as_shares: bool) -> alt.LayerChart:
     cells["strength"] = 0.06 + 0.6 * cells[value] / cells[value].max()
     rows, columns = counts.index.tolist(), counts.columns.tolist()
     level = len(columns) * max(map(len, columns)) <= 72
-    axis = {"labelLimit": 280, "labelOverlap": False, "ticks": False}
+    axis = {"labelLimit": 280, "labelOverlap": False, "labelFlush": False, "ticks": False}
     base = alt.Chart(cells).encode(
         x=alt.X("across:N", title=None)
         .scale(domain=columns)

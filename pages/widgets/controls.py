@@ -29,7 +29,7 @@ def open_view(views: dict[str, str], key: str) -> str:
         asked = st.query_params.get("view")
         st.session_state[key] = asked if asked in views else next(iter(views))
     view = st.segmented_control(
-        key, views, required=True, format_func=views.__getitem__, key=key, label_visibility="collapsed"
+        _("View"), views, required=True, format_func=views.__getitem__, key=key, label_visibility="collapsed"
     )
     if st.query_params.get("view") != view:
         st.query_params["view"] = view

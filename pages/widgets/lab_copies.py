@@ -80,7 +80,7 @@ def _map(lab: Lab, points: pd.DataFrame, label: str | None, key: str) -> pd.Data
         return None
     st.caption(
         _(
-            "{n:,} of the copies, with their sources. Like texts lie close together; "
+            "{n:,} of the copies, among originals. Like texts lie close together; "
             "drag over some to read them.",
             n=(points["copy"] >= 0).sum(),
         )

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from govtext_core.analysis.trial import METHODS, NONE, Trial, run_trial, trial_parts
+from govtext_core.augment.augmenter import Augmenter, Learned, augment
+from govtext_core.augment.differences import differences
+from govtext_core.augment.edits import with_classes, with_list, with_synonyms
+from govtext_core.augment.export import with_copies
+from govtext_core.augment.settings import RATES, Augmentation
+from govtext_core.augment.synonyms import Synonyms, _narrows
+from govtext_core.augment.topics import Topics
+from govtext_core.charts.augmentation import marked_copy
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, Splitting, split
+from govtext_core.i18n import UserError
+from govtext_core.progress import SILENT
+from govtext_core.routing.plan import Plan
+from govtext_core.text.preparation import Preparation
+from govtext_core.workspace.corpora import add_corpus
+from govtext_core.workspace.store import Workspace
+from govtext_core.workspace.tasks.lab import SEED, Copies, training_rows
+from tests import samples
+
+CHINESE = Preparation(language="zh")
+
+
+@pytest.fixture(scope="module")
+def uneven():
+    table = samples.table(60)
+    return Corpus(
+        table[(table["department"] != "环境保护") | (table.index < 60)].reset_index(drop=True), samples.ROLES
+    )
+
+
+def augmenter(settings=None):
+    learned = Learned(
+        topics=Topics(classes={"环保": []}), synonyms=Synonyms(learned={"烟囱": {"烟筒": "thesaurus"}})
+    )
+    return Augmenter(learned, CHINESE, settings or Augmentation(added_terms={"环保": ("烟囱",)}))
+
+
+def test_the_lab_makes_the_copies_that_training_makes_and_its_export_leaks_nothing(uneven, tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    task = Copies(corpus_id=add_corpus(workspace, "uneven", uneven).id, settings=Augmentation())
+    task.run(workspace, SILENT)
+    copies, points = task.copies(task.folder(workspace)), task.points(task.folder(workspace))
+    assert copies.equals(augment(training_rows(uneven), uneven.preparation, Augmentation(), SEED))
+    assert set(split(uneven, Splitting())[[*copies["source"], *points["source"]]]) == {TRAIN}
+    assert set(points["label"]) == set(uneven.labels) and points["x"].std() > 0
+
+    again = Corpus(with_copies(uneven, copies), uneven.roles)
+    parts = split(again, Splitting(seed=5))
+    of_sources = parts[copies["source"]].to_numpy()
+    assert TEST in of_sources
+    assert parts[again.is_copy].tolist() == [TRAIN if part == TRAIN else UNUSED for part in of_sources]
+
+
+@pytest.mark.parametrize(
+    ("code", "change"), [("TI", "inserted"), ("TR", "replaced"), ("RS", "swapped"), ("IP", "inserted")]
+)
+def test_an_operation_is_previewed_alone(code, change):
+    pieces = augmenter().preview_alone("工厂烟囱每天排放大量黑烟影响附近居民生活", "环保", 0, RATES[code])
+    assert {piece.change for piece in pieces} == {"kept", change}
+    assert any("烟筒" in piece.text for piece in pieces) == (code in ("TI", "TR"))
+
+
+def test_an_operation_with_nothing_to_work_on_changes_nothing():
+    assert [piece.change for piece in augmenter().preview_alone("学校周末补课", "环保", 0, RATES["TR"])] == [
+        "kept"
+    ]
+
+
+def test_synonyms_are_struck_added_and_brought_back():
+    edited = augmenter(with_synonyms(augmenter(), "烟囱", "环保", ["排烟口"]))
+    assert edited.synonyms("烟囱", "环保") == {"排烟口": "own"}
+    assert with_synonyms(edited, "烟囱", "环保", ["烟筒"]) == augmenter().settings
+
+
+def test_edited_terms_follow_a_merged_class():
+    settings = with_list(with_list(Augmentation(), "added_terms", "a", [" x", ""]), "added_terms", "b", ["y"])
+    assert with_classes(settings, [("a", "b")]).added_terms["b"] == ("y", "x")
+
+
+def test_a_narrower_word_is_no_synonym():
+    assert _narrows("教师", "民办教师", "zh") and _narrows("该校", "学校", "zh")
+    assert not _narrows("医保", "医疗保险", "zh") and not _narrows("景区", "风景区", "zh")
+
+
+def test_a_copy_is_shown_with_its_changes_and_as_text():
+    shown = marked_copy(differences("<b>学校补课", "<b>学校！补习", CHINESE.segmenter))
+    assert "&lt;b&gt;" in shown and "补课</s>" in shown and "！补习</mark>" in shown
+
+
+def test_the_trial_scores_every_method_on_the_same_rows_and_spares_the_test_rows(uneven):
+    assert set(trial_parts(uneven)[split(uneven, Splitting()) == TEST]) == {UNUSED}
+    trial = run_trial(uneven, Plan(augmentation=Augmentation()))
+    assert trial.predictions.index.equals(uneven.table.index[trial_parts(uneven) == TEST])
+    assert trial.small_classes == ["环境保护"]
+    assert all(trial.right(method).mean() > 0.9 and trial.seconds[method] > 0 for method in (NONE, *METHODS))
+
+
+def test_only_a_difference_beyond_chance_is_called_a_gain_or_a_loss():
+    def answers(right):
+        return ["a"] * right + ["b"] * (100 - right)
+
+    columns = {NONE: answers(60), "tda": answers(75), "eda": answers(62), "aeda": answers(40)}
+    trial = Trial(pd.DataFrame({"label": "a", "small": [False] * 60 + [True] * 40, **columns}), {})
+    assert (trial.clear_changes(1), trial.clear_changes(-1)) == (["tda"], ["aeda"])
+    assert trial.clear_changes(-1, small=True) == [] and trial.gain("tda", small=True).value == 15 / 40
+    assert trial.changed("eda")["mended"].to_dict() == {60: True, 61: True}
+
+
+def test_a_trial_that_could_show_nothing_is_refused(uneven):
+    with pytest.raises(UserError, match="level already"):
+        run_trial(uneven, Plan(augmentation=Augmentation(copies=0)))
+    with pytest.raises(UserError, match="too few messages"):
+        run_trial(replace(uneven, table=uneven.table.head(3)), Plan(augmentation=Augmentation()))
