@@ -8,6 +8,7 @@ from pages.widgets.desk.choices import choose_advisers, choose_column, model_for
 from pages.widgets.desk.log import decision_log
 from pages.widgets.desk.queues import held_queue, labelling_queue
 from pages.widgets.desk.typed import typed_message
+from pages.widgets.routed import say_if_all_is_held
 from pages.widgets.text import heading, plain
 
 heading(_("Desk"), _("Where should this message go? The model suggests, and you decide."))
@@ -16,6 +17,7 @@ if current_corpus() is None and (run := current_run()):
 saved = need_corpus()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
+    switch = st.container(width="content")
     column = choose_column(saved)
     desk, run = (Desk(saved, column), model_for(saved, column)) if column else (None, None)
     advisers = choose_advisers(saved, run) if run else []
@@ -33,7 +35,7 @@ views = {
     "log": _("Log"),
 }
 st.session_state["desk_view"] = chosen("view") if chosen("view") in views else "type" if run else "label"
-with st.container(horizontal=True, vertical_alignment="center"):
+with switch:
     view = st.segmented_control(
         _("Desk"),
         views,
@@ -43,10 +45,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         label_visibility="collapsed",
         on_change=lambda: choose(view=st.session_state["desk_view"]),
     )
-    if run and view != "label":
-        st.caption(plain(_("Suggestions come from {name}.", name=run.name)))
 choose(view=view)
 st.query_params["view"] = view
+if run and view not in ("label", "log"):
+    if (shown := current_run()) and shown.id != run.id:
+        st.caption(plain(_("Suggestions come from {name}.", name=run.name)))
+    say_if_all_is_held(run.router)
 
 if view == "batch":
     load_batch(saved, desk, run)

@@ -9,7 +9,7 @@ from govtext_core.routing.router import beside
 from govtext_core.workspace.service import in_service
 from pages.widgets.context import current_corpus, need_run
 from pages.widgets.files import choose_roles, uploaded
-from pages.widgets.routed import decision_counts, routed_messages
+from pages.widgets.routed import decision_counts, routed_messages, say_if_all_is_held
 from pages.widgets.tables import download
 from pages.widgets.text import heading, plain
 
@@ -37,6 +37,7 @@ if st.session_state.get("routed", [None])[0] != identity:
 routed = st.session_state["routed"][1]
 
 decision_counts(routed)
+say_if_all_is_held(router)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     result = beside(corpus.table, routed)

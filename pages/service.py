@@ -57,8 +57,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     start = st.container(width="content")
     st.caption(
         _(
-            "Since it was trained: {added} new messages with a label, and {decided} decisions on older ones. "
-            "Test messages stay test messages, and a share of the new ones joins them.",
+            "Since it was trained: {added} new messages with a label, and {decided} new labels for older "
+            "ones. Test messages stay test messages, and a share of the new ones joins them.",
             added=added,
             decided=decided,
         )

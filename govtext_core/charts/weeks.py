@@ -6,6 +6,8 @@ import pandas as pd
 from govtext_core.charts.palette import MAIN, WARNING
 from govtext_core.i18n import _
 
+_FEWEST = 5  # a rate of fewer messages would only be noise on the line
+
 
 def weekly_chart(weeks: pd.DataFrame) -> alt.Chart:
     """From `weekly_rates`. Where two models served in one week, their messages are counted together."""
@@ -14,10 +16,11 @@ def weekly_chart(weeks: pd.DataFrame) -> alt.Chart:
     points = pd.concat(
         pd.DataFrame({"rate": name, "share": totals[part] / totals[whole], "of": totals[whole]})
         for name, (part, whole) in rates.items()
-    ).dropna()
+    )
+    points = points[points["of"] >= _FEWEST]
     points = points.assign(week=points.index.strftime("%Y-%m-%d")).reset_index(drop=True)
     return (
-        alt.Chart(points, height=260)
+        alt.Chart(points, height=300)
         .mark_line(point={"size": 60})
         .encode(
             x=alt.X("week:O", title=_("Week beginning")).axis(

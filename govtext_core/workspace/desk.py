@@ -22,10 +22,17 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.runs import SavedRun
 
 # From the study of citizens' tweets that the `intent` model follows.
-INTENTS = (
-    *(N_("complaint"), N_("announcement"), N_("news item"), N_("personal fact"), N_("personal opinion")),
-    *(N_("request"), N_("notification"), N_("question"), N_("proposal")),
-)
+INTENTS = {
+    N_("complaint"): N_("Says that something is not good enough."),
+    N_("announcement"): N_("Makes a fact or an event publicly known."),
+    N_("news item"): N_("Reports current events, as the press does."),
+    N_("personal fact"): N_("Tells of the writer's own life."),
+    N_("personal opinion"): N_("Gives the writer's view, praise included."),
+    N_("request"): N_("Asks for a particular thing to be done."),
+    N_("notification"): N_("Points out a problem so that it can be dealt with."),
+    N_("question"): N_("Asks for information."),
+    N_("proposal"): N_("Puts forward an idea or a plan."),
+}
 SENTIMENTS = N_("positive"), N_("neutral"), N_("negative")
 LONGEST_NAME = 60
 
@@ -92,11 +99,14 @@ class Desk:
         return routed.assign(**{place: in_todays_names(routed[place], self.corpus) for place in places})
 
     def classes(self, run: SavedRun | None) -> list[str]:
-        """The starting set in its own order, then the other classes of the corpus and the model."""
-        query = "SELECT classes FROM label_columns WHERE corpus_id = ? AND name = ?"
-        begun = self.saved.workspace.read(query, self.saved.id, self.column)
-        others = {*self.corpus.labels.unique(), *(run.router.classes if run else [])}
-        names = [*(json.loads(begun[0][0]) if begun else []), *sorted(others)]
+        """The classes of a column that was begun here keep their order, and with it their keys."""
+        read, scope = self.saved.workspace.read, (self.saved.id, self.column)
+        names = []
+        if begun := read("SELECT classes FROM label_columns WHERE corpus_id = ? AND name = ?", *scope):
+            used = "SELECT label FROM decisions_not_undone WHERE corpus_id = ? AND label_column = ?"
+            added = read(f"{used} GROUP BY label ORDER BY min(id)", *scope)
+            names = [*json.loads(begun[0]["classes"]), *(row["label"] for row in added)]
+        names += sorted({*self.corpus.labels.unique(), *(run.router.classes if run else [])})
         return [name for name in dict.fromkeys(self.saved.curation.renamed.get(n, n) for n in names) if name]
 
     def route(self, run: SavedRun, rows: pd.Index, name: str, who: str, progress: Progress = SILENT) -> None:

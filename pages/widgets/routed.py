@@ -6,6 +6,7 @@ import streamlit as st
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
+from govtext_core.routing.router import Router
 from pages.widgets.tables import show_messages
 
 MEANINGS = {
@@ -13,6 +14,16 @@ MEANINGS = {
     SHARE: N_("Two departments are close: a lead and a co-handler."),
     HOLD: N_("Doubtful or unfamiliar: a person should look."),
 }
+
+
+def say_if_all_is_held(router: Router) -> None:
+    if not router.policy.routes:
+        sentence = _(
+            "This model cannot yet promise {accuracy:.0%} accuracy, so it holds every message. "
+            "Retrain it with more labels, or lower the promise here.",
+            accuracy=router.policy.accuracy,
+        )
+        st.page_link("pages/policy.py", label=sentence, icon=":material/info:")
 
 
 def decision_counts(routed: pd.DataFrame) -> None:

@@ -41,4 +41,4 @@ def week_by_week(desk: Desk) -> None:
     }
     table = weeks.assign(week=weeks["week"].dt.date, run_id=weeks["run_id"].map(names).fillna("—")).iloc[::-1]
     table = table[[*counts, *rates]].rename(columns=counts | rates)
-    show_table(table, "weeks", percent=rates.values(), height=min(36 * len(table) + 38, 250))
+    show_table(table, "weeks", percent=rates.values())

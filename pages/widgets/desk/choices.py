@@ -26,7 +26,7 @@ def choose_column(saved: SavedCorpus) -> str | None:
         _("Label column"),
         columns,
         key=key,
-        width=220,
+        width=170,
         on_change=lambda: choose(**{f"column_{saved.id}": st.session_state[key]}),
     )
 
@@ -78,7 +78,7 @@ def choose_advisers(saved: SavedCorpus | None, run: SavedRun) -> list[SavedRun]:
         format_func=lambda run_id: f"{runs[run_id].name} #{run_id[:4]}",
         placeholder=_("None"),
         key=f"advisers_{run.record.roles.label}",
-        width=420,
+        width=280,
         persist_state="session",
     )
     return [runs[run_id] for run_id in ids if run_id in runs]

@@ -1,30 +1,17 @@
 """The buttons and keys that decide one message."""
 
-from typing import NamedTuple
-
 import streamlit as st
 
 from govtext_core.corpus.matching import in_todays_names
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace import decisions
-from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.desk import INTENTS, Desk
 from govtext_core.workspace.runs import SavedRun
 from pages.widgets.context import visitor
+from pages.widgets.desk.sitting import Made, sitting
 from pages.widgets.text import plain
 
 _DIGITS = 9
-
-
-class Made(NamedTuple):
-    id: int
-    row: int
-    label: str
-    colleague: str | None  # the label that someone else gave while the message was on this screen
-
-
-def memory(desk: Desk) -> dict:
-    """This visitor's own: the decisions `made`, the rows `skipped`, the row `open`, and an `error`."""
-    return st.session_state.setdefault(f"desk_{desk.saved.id}_{desk.column}", {"made": [], "skipped": []})
 
 
 def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = False) -> None:
@@ -36,13 +23,14 @@ def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = 
     )
     # While labelling, a class keeps its digit from message to message.
     fixed = labelling and (len(classes) <= _DIGITS or not likeliest)
+    meanings = {word: _(meaning) for intent, meaning in INTENTS.items() for word in (intent, _(intent))}
     seen = desk.corpus.corrections.get(row)
 
     def decide(label: str | None) -> None:
         try:
             _decide(desk, row, label or st.session_state[f"other_{key}"] or "", seen, run, f"reason_{key}")
         except UserError as error:
-            memory(desk)["error"] = error
+            sitting(desk).error = error
 
     with st.container(horizontal=True):
         for digit, name in enumerate(classes[:_DIGITS] if fixed else likeliest, 1):
@@ -53,6 +41,7 @@ def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = 
                 key=f"decide_{key}_{name}",
                 type="primary" if is_suggested else "secondary",
                 shortcut=str(digit),
+                help=meanings.get(name),
                 on_click=decide,
                 args=(name,),
             )
@@ -69,17 +58,24 @@ def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = 
         st.text_input(_("Reason"), key=f"reason_{key}", max_chars=500, placeholder=_("Goes into the log"))
         words = _("Use this class") if labelling else _("Forward")
         st.button(
-            words, key=f"forward_{key}", shortcut="F", disabled=not other, on_click=decide, args=(None,)
+            words,
+            key=f"forward_{key}",
+            shortcut="Ctrl+Enter",
+            disabled=not other,
+            on_click=decide,
+            args=(None,),
         )
 
 
-def outcome(desk: Desk) -> None:
+def outcome(desk: Desk, reopen: bool = False) -> None:
     """This visitor's last decision, and the way back."""
-    if error := memory(desk).pop("error", None):
-        st.error(plain(error))
-    if not (made := memory(desk)["made"]):
+    mine = sitting(desk)
+    if mine.error:
+        st.error(plain(mine.error))
+        mine.error = None
+    if not mine.made:
         return
-    last, messages = made[-1], desk.corpus.messages
+    last, messages = mine.made[-1], desk.corpus.messages
     opening = (messages.at[last.row, "title"] or messages.at[last.row, "body"])[:30]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
@@ -88,7 +84,7 @@ def outcome(desk: Desk) -> None:
             icon=":material/undo:",
             shortcut="U",
             on_click=_undo,
-            args=(desk,),
+            args=(desk, reopen),
         )
         st.caption(plain(_("Last: “{message}” went to {name}.", message=opening, name=last.label)))
     if last.colleague:
@@ -110,11 +106,12 @@ def _decide(
 ) -> None:
     now = desk.saved.labelled_by(desk.column).corrections.get(row)
     made = desk.decide(row, label, visitor(), st.session_state.get(reason_key, ""), run)
-    memory(desk)["made"].append(Made(made, row, label, now if now not in (seen, label) else None))
-    memory(desk)["open"] = None
+    sitting(desk).made.append(Made(made, row, label, now if now not in (seen, label) else None))
+    sitting(desk).open = None
 
 
-def _undo(desk: Desk) -> None:
-    last = memory(desk)["made"].pop()
+def _undo(desk: Desk, reopen: bool) -> None:
+    last = sitting(desk).made.pop()
     decisions.undo(desk.saved, [last.id], visitor())
-    memory(desk)["open"] = last.row
+    if reopen:
+        sitting(desk).open = last.row

@@ -37,7 +37,11 @@ def decision_log(desk: Desk) -> None:
     if corpus.roles.id:
         table[_("Number")] = corpus.ids[rows].array
     event = show_table(
-        pd.DataFrame(table), f"decisions_{len(log)}", on_select="rerun", selection_mode="multi-row"
+        pd.DataFrame(table),
+        f"decisions_{len(log)}",
+        on_select="rerun",
+        selection_mode="multi-row",
+        column_config={_("State"): st.column_config.TextColumn(width=140)},
     )
     picked = log.loc[~is_undo & ~is_undone & log.index.isin(event.selection.rows), "id"].tolist()
     st.button(

@@ -16,7 +16,8 @@ from govtext_core.workspace.tasks.desk import LabellingOrder
 from govtext_core.workspace.tasks.training import Retraining
 from pages.widgets.context import workspace
 from pages.widgets.desk.batches import route_the_rest
-from pages.widgets.desk.deciding import decision_keys, memory, outcome
+from pages.widgets.desk.deciding import decision_keys, outcome
+from pages.widgets.desk.sitting import sitting
 from pages.widgets.desk.suggestion import suggestion
 from pages.widgets.explanation import explain_message
 from pages.widgets.jobs import computed
@@ -24,6 +25,7 @@ from pages.widgets.text import plain
 from pages.widgets.watching import watch
 
 _ENOUGH_TO_TRAIN = 20
+_LABELLING = "labelling"
 
 
 def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
@@ -40,7 +42,7 @@ def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
         )
         waiting = desk.waiting(decision)
         st.markdown(_("{n} waiting", n=len(waiting)))
-    if not _next_message(desk, waiting, run, advisers, labelling=False):
+    if not _next_message(desk, decision, waiting, run, advisers):
         st.page_link(
             "pages/service.py", label=_("Next: retrain with these decisions"), icon=":material/arrow_forward:"
         )
@@ -56,34 +58,34 @@ def labelling_queue(desk: Desk) -> None:
     with work:
         if (labels != "").all():
             st.success(_("Every message has a label in this column."))
-            outcome(desk)
+            outcome(desk, reopen=True)
         elif folder := computed(
             LabellingOrder(corpus_id=saved.id, column=desk.column, run_id=run.id if run else None)
         ):
-            _next_message(desk, desk.undecided(LabellingOrder.read(folder)), run, [], labelling=True)
+            _next_message(desk, _LABELLING, desk.undecided(LabellingOrder.read(folder)), run, [])
 
 
 def _next_message(
-    desk: Desk, rows: pd.Index, run: SavedRun | None, advisers: list[SavedRun], labelling: bool
+    desk: Desk, queue: str, rows: pd.Index, run: SavedRun | None, advisers: list[SavedRun]
 ) -> bool:
-    state = memory(desk)
-    if rows.empty:
+    """False if nothing is waiting."""
+    row, labelling = sitting(desk).message(queue, rows), queue == _LABELLING
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if row is not None:
+            st.button(_("Skip"), key=f"skip_{row}", shortcut="S", on_click=sitting(desk).skip, args=(row,))
+        with st.container():
+            outcome(desk, reopen=True)
+    if row is None:
         st.success(_("Nothing is waiting."))
-        outcome(desk)
         return False
-    if (unseen := rows[~rows.isin(state["skipped"])]).empty:
-        unseen, state["skipped"] = rows, []
-    row = state["open"] = int(state["open"] if state.get("open") in unseen else unseen[0])
+    if label := desk.corpus.labels[row]:
+        st.info(plain(_("This message has been given to {name}. Skip it if you agree.", name=label)))
     message = desk.corpus.messages.loc[[row]]
     said = desk.suggestion(row, run)
     # Above the text, so that the buttons stay in one place whatever its length.
     if said is not None and not labelling:
         suggestion(said.iloc[0], message, advisers)
     decision_keys(desk, row, run, labelling)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(_("Skip"), key=f"skip_{row}", shortcut="S", on_click=state["skipped"].append, args=(row,))
-        with st.container():
-            outcome(desk)
     with st.container(key="open_message"):
         if run and not labelling:
             explain_message(run.router, message, desk.corpus, "queue")

@@ -1,0 +1,133 @@
+"""A supervisor's week, on the invented sample: route, correct, retrain, compare, promote, report."""
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from govtext_core.corpus.corpus import Corpus, read_corpus
+from govtext_core.routing.plan import Plan
+from govtext_core.routing.run import train
+from govtext_core.workspace.corpora import SAMPLE, add_corpus, find_corpus
+from govtext_core.workspace.decisions import history, standing
+from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.runs import add_run
+from govtext_core.workspace.service import in_service
+from govtext_core.workspace.store import Workspace
+from tests.browser.driving import Server
+
+LABEL = "承办部门"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    started = Server(Workspace(tmp_path_factory.mktemp("loop")).folder)
+    yield started
+    started.stop(workers=True)
+
+
+def press(visitor, key, then):
+    visitor.page.keyboard.press(key)
+    visitor.see(then, 20_000)
+    visitor.settle()
+
+
+def view(visitor, name):
+    visitor.page.get_by_role("radio", name=name).click()
+    visitor.settle()
+
+
+def open_message(visitor):
+    visitor.see("The most similar past messages")
+    expect(visitor.page.get_by_role("button", name="Confirm")).to_be_enabled()
+    return visitor.page.locator(".st-key-open_message").inner_text()[:40]
+
+
+def test_the_whole_loop(server, visit, tmp_path):
+    workspace, sample = Workspace(server.folder), read_corpus(SAMPLE)
+    saved = add_corpus(workspace, "city", Corpus(sample.table[:700], sample.roles))
+    first = add_run(workspace, saved.id, "first", train(saved.open(), Plan(accuracy=0.85)))
+    add_run(workspace, saved.id, "intents", train(saved.labelled_by("留言意图")))
+    sample.table[650:900].drop(columns=LABEL).to_csv(tmp_path / "inbox.csv", index=False)
+    sample.table[800:900].to_csv(tmp_path / "closed.csv", index=False)
+
+    clerk = visit(server, f"desk?corpus={saved.id}&run={first.id}")
+    clerk.page.get_by_test_id("stMultiSelect").locator("input").click()
+    clerk.page.get_by_role("option", name="intents").click()
+    clerk.page.keyboard.press("Escape")
+    clerk.settle()
+    clerk.page.get_by_label("Body").fill("公交车经常不按时发车，站台也没有站牌，请问什么时候能增加班次？")
+    clerk.click("Suggest a department")
+    for words in ("交通", "留言意图", "公交"):
+        expect(clerk.page.locator(".st-key-suggestion")).to_contain_text(words)
+    clerk.see("The most similar past messages")
+
+    view(clerk, "Load a batch")
+    clerk.upload(tmp_path / "inbox.csv")
+    clerk.see("200 messages are new to city, and 50 are there already.")
+    clerk.click("Add and route")
+    sheets = pd.read_excel(
+        clerk.download("One sheet a department", tmp_path / "out.xlsx"), None, engine="calamine"
+    )
+    assert {*pd.concat(sheets)["留言编号"]} == {*sample.ids[700:900]}
+    assert len(sheets) > 5
+
+    saved = find_corpus(workspace, saved.id)
+    held = Desk(saved, LABEL).waiting("hold")
+    view(clerk, "Queue")
+    clerk.see(f"{len(held)} waiting")
+    press(clerk, "2", f"{len(held) - 1} waiting")
+    press(clerk, "u", f"{len(held)} waiting")
+    press(clerk, "1", f"{len(held) - 1} waiting")
+    colleague = visit(server, f"desk?corpus={saved.id}&view=queue")
+    assert open_message(colleague) != open_message(clerk)
+    press(colleague, "1", f"{len(held) - 2} waiting")
+    clerk.page.get_by_role("combobox", name="Another department").press_sequentially("*水务局*")
+    clerk.page.get_by_role("option", name="水务局").click()
+    clerk.settle()
+    clerk.page.get_by_label("Reason").fill("a burst pipe")
+    press(clerk, "Control+Enter", "went to *水务局*")
+    decided = standing(saved)
+    assert (decided.index.tolist(), len(history(saved))) == (held[[0, 2, 1]].tolist(), 5)
+    assert decided["label"].tolist() == [*decided["suggested"][:2], "*水务局*"]
+    assert decided["reason"].tolist() == ["", "", "a burst pipe"]
+
+    view(clerk, "Load a batch")
+    clerk.upload(tmp_path / "closed.csv")
+    clerk.click("Add and route")
+    clerk.see("Added 0 messages, and took 100 labels")
+
+    clerk.open(f"service?corpus={saved.id}")
+    clerk.see("103 new messages with a label")
+    expect(clerk.page.get_by_test_id("stVegaLiteChart")).to_contain_text("Override rate")
+    clerk.click("Retrain")
+    clerk.see("test messages that neither model learned from")
+    clerk.click("Promote the candidate")
+    clerk.click("Go back to first")
+    clerk.see(f"Go back to {LABEL}")
+    assert in_service(saved, LABEL).id == first.id
+    clerk.click("Promote the candidate")
+    clerk.see("Go back to first")
+    second = in_service(saved, LABEL)
+    assert set(first.predictions.index) < set(second.predictions.index)
+    assert "*水务局*" in second.router.classes
+
+    clerk.open(f"reports?corpus={saved.id}")
+    report = clerk.download("Download the web page", tmp_path / "report.html").read_text("utf-8")
+    assert f"{second.scores.accuracy.value:.1%}" in report
+
+
+def test_labelling_a_corpus_from_nothing(server, visit):
+    workspace, sample = Workspace(server.folder), read_corpus(SAMPLE)
+    roles = sample.roles.model_copy(update={"label": None})
+    saved = add_corpus(workspace, "bare", Corpus(sample.table.iloc[:150, :4], roles))
+    clerk = visit(server, f"desk?corpus={saved.id}&view=label", "zh-CN")
+    if clerk.page.get_by_role(
+        "button", name="新建标签列"
+    ).count():  # another corpus's model offers its column
+        clerk.click("新建标签列")
+    clerk.click("开始标注")
+    clerk.see("情况反映")
+    clerk.settle()
+    press(clerk, "1", "已标注 1 条")
+    press(clerk, "9", "已标注 2 条")
+    assert standing(saved, "意图")["label"].tolist() == ["投诉", "建议"]
