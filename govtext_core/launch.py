@@ -1,29 +1,31 @@
 """Start the workbench's server. Its safe settings are in .streamlit/config.toml, beside app.py."""
 
+import json
 import os
 import runpy
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from govtext_core.i18n import UserError
 from govtext_core.paths import ROOT
+from govtext_core.workspace.sharing import LOOPBACK, SHARING_FILE, USER_HEADER, Sharing, check_host
 from govtext_core.workspace.store import FOLDER_VARIABLE, Workspace, default_folder
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def launch(folder: Path | None, host: str, port: int | None, open_browser: bool) -> None:
-    if host not in LOOPBACK:
-        raise UserError(
-            "The workbench has no sign-in, so it listens on this computer only, not on {host}.", host=host
-        )
     os.umask(0o077)
-    os.environ[FOLDER_VARIABLE] = str(Workspace(folder or default_folder()).folder)
-    options = {"address": host, "headless": not open_browser} | ({"port": port} if port else {})
-    sys.argv = [
-        "streamlit",
-        "run",
-        str(ROOT / "app.py"),
-        *(f"--server.{key}={value}" for key, value in options.items()),
-    ]
+    workspace = Workspace(folder or default_folder())
+    sharing = Sharing.of(workspace)
+    check_host(host, sharing)
+    flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
+    flags += [f"--server.port={port}"] if port else []
+    if sharing:
+        name = urlsplit(sharing.address).hostname
+        flags += [f"--server.allowedHosts={allowed}" for allowed in (name, *LOOPBACK)]
+        # Knowing its own name, Streamlit does not look up the machine's public address.
+        flags += [f"--browser.serverAddress={name}", f"--secrets.files={workspace.folder / SHARING_FILE}"]
+        if sharing.proxy:
+            flags += [f"--server.trustedUserHeaders={json.dumps({USER_HEADER: 'name'})}"]
+    os.environ[FOLDER_VARIABLE] = str(workspace.folder)
+    sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

@@ -75,7 +75,7 @@ def test_epochs_are_exact(govtext):
         ("augment messages.csv --out messages.csv", "also the input"),
         ("augment messages.csv --out copy.docx", ".xlsx"),
         ("predict . messages.csv --out routed.csv", "not a saved model"),
-        ("app --host 0.0.0.0", "sign-in"),
+        ("app --workspace new --host 0.0.0.0", "sign-in"),
     ],
 )
 def test_a_mistake_gets_one_sentence(govtext, command, cause):

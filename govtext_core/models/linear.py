@@ -20,7 +20,7 @@ from govtext_core.progress import Progress
 
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
 _ENOUGH_HELD_OUT = 10_000  # further folds would not improve the calibration
-_SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
+SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
 _DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
 _SKETCH = 256
 
@@ -40,7 +40,7 @@ class Machine(NamedTuple):
     intercepts: np.ndarray
 
     def probabilities(self, features: csr_array) -> np.ndarray:
-        return softmax(_SHARPNESS * (features @ self.weights + self.intercepts))
+        return softmax(SHARPNESS * (features @ self.weights + self.intercepts))
 
 
 class Linear(Model[LinearSettings]):

@@ -75,6 +75,8 @@ def check_labels(corpus: Corpus) -> None:
         raise UserError(
             "At least two classes with text are needed; {column} has {n}.", column=column, n=classes
         )
+    if corpus.digests[labels.index].nunique() == 1:
+        raise UserError("All the messages have the same text; check the body column.")
     if classes > MAX_CLASSES:
         raise UserError(
             "{column} has {n} classes; the limit is {limit}.", column=column, n=classes, limit=MAX_CLASSES

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from govtext_core.i18n import N_, UserError
 from govtext_core.workspace.store import Workspace
-from govtext_core.workspace.tasks import Task
+from govtext_core.workspace.tasks import VIEWS, Task
 
 QUEUED, RUNNING, CANCELLING = N_("queued"), N_("running"), N_("cancelling")
 DONE, FAILED, CANCELLED, INTERRUPTED = N_("done"), N_("failed"), N_("cancelled"), N_("interrupted")
@@ -84,7 +84,7 @@ class Job:
 
 def submit(workspace: Workspace, task: Task) -> Job:
     """Queue the task, unless the very same one is waiting or running."""
-    key = task.kind(), task.model_dump_json()
+    key, workspace = (task.kind(), task.model_dump_json()), _for_lane(workspace, task.lane)
     with workspace.writing() as database:
         same = "SELECT * FROM jobs WHERE kind = ? AND task = ? AND state IN (?, ?)"
         new = "INSERT INTO jobs (kind, task, corpus_id, lane, state) VALUES (?, ?, ?, ?, ?) RETURNING *"
@@ -99,7 +99,7 @@ def list_jobs(workspace: Workspace, lane: str) -> list[Job]:
     if workspace.read("SELECT 1 FROM jobs WHERE lane = ? AND state IN (?, ?, ?)", lane, *ACTIVE):
         wake(workspace, lane)
     rows = workspace.read("SELECT * FROM jobs WHERE lane = ? ORDER BY id DESC LIMIT 200", lane)
-    return [Job(workspace, row) for row in rows]
+    return [Job(_for_lane(workspace, lane), row) for row in rows]
 
 
 def latest_job(workspace: Workspace, task: Task) -> Job | None:
@@ -107,6 +107,11 @@ def latest_job(workspace: Workspace, task: Task) -> Job | None:
     return next(
         (job for job in list_jobs(workspace, task.lane) if (job.row["kind"], job.row["task"]) == key), None
     )
+
+
+def _for_lane(workspace: Workspace, lane: str) -> Workspace:
+    """A viewer may have a chart computed, but may not train."""
+    return workspace.unrestricted if lane == VIEWS else workspace
 
 
 def lane_lock(workspace: Workspace, lane: str) -> FileLock:
@@ -129,7 +134,7 @@ def wake(workspace: Workspace, lane: str) -> None:
         return
     try:
         with lane_lock(workspace, lane).acquire(blocking=False):
-            close_abandoned(workspace, lane)
+            close_abandoned(workspace.unrestricted, lane)
     except Timeout:
         return
     _started[workspace.folder, lane] = start_worker(workspace, lane)

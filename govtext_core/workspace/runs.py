@@ -100,7 +100,8 @@ class SavedRun:
 
     def set_router(self, router: Router) -> None:
         """Keep a changed policy with the model."""
-        save_policy(router.policy, self.model_folder)
+        with self.workspace.writing():
+            save_policy(router.policy, self.model_folder)
 
     def rename(self, name: str) -> None:
         self.workspace.write("UPDATE runs SET name = ? WHERE id = ?", name, self.id)

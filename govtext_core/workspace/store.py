@@ -5,9 +5,11 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from copy import copy
 from pathlib import Path
 
 from platformdirs import user_data_path
+from safetensors import SafetensorError
 
 from govtext_core.i18n import UserError
 
@@ -26,6 +28,7 @@ class Workspace:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).resolve()
+        self.unrestricted = self
         if not (self.folder / DATABASE).exists():
             self._claim_folder()
         try:
@@ -34,6 +37,10 @@ class Workspace:
             raise UserError(
                 "The workspace in {folder} cannot be opened ({reason}).", folder=self.folder, reason=error
             ) from None
+
+    def for_viewer(self) -> "Workspace":
+        """It refuses every change. Caches and the job queue's upkeep go through `unrestricted`."""
+        return copy(self)
 
     def _claim_folder(self) -> None:
         if self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
@@ -76,9 +83,14 @@ class Workspace:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction. Files written inside it are safe from `sweep`, which waits for the same lock."""
-        with closing(self._connect()) as database, database:
-            database.execute("BEGIN IMMEDIATE")
-            yield database
+        if self is not self.unrestricted:
+            raise UserError("You may look, but not change anything.")
+        try:
+            with closing(self._connect()) as database, database:
+                database.execute("BEGIN IMMEDIATE")
+                yield database
+        except (sqlite3.OperationalError, OSError, SafetensorError) as error:  # such as a full disk
+            raise UserError("The workspace cannot be written to ({reason}).", reason=error) from error
 
     def corpus_folder(self, corpus_id: str) -> Path:
         return self.folder / "corpora" / corpus_id

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 import sys
 import threading
 import time
@@ -41,7 +40,7 @@ class Watch(threading.Thread):
     def run(self) -> None:
         workspace = self.job.workspace
         while not self.finished.wait(_TICK):
-            with suppress(sqlite3.OperationalError):  # a full disk is the job's to report
+            with suppress(UserError):  # a full disk is the job's to report
                 still_wanted = workspace.write(
                     "UPDATE jobs SET stage = ?, fraction = ?, curves = ? "
                     "WHERE id = ? AND state = ? RETURNING 1",
@@ -84,7 +83,7 @@ def _told(fault: Exception) -> UserError:
         return fault
     if isinstance(fault, MemoryError):
         return UserError("The computer ran out of memory; close other programs, or choose a smaller model.")
-    if isinstance(fault, OSError | sqlite3.OperationalError):
+    if isinstance(fault, OSError):
         return UserError("The workspace cannot be written to ({reason}).", reason=fault)
     # The log gets the place and the kind of a fault, but not its text, which may quote a message.
     print(*traceback.format_tb(fault.__traceback__), type(fault).__name__, file=sys.stderr, flush=True)

@@ -1,9 +1,7 @@
 """What the visitor is working on. The choices are kept in the address, so they survive a refresh."""
 
-import getpass
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import NoReturn, ParamSpec
 
 import streamlit as st
@@ -12,27 +10,12 @@ from govtext_core.i18n import LANGUAGES, UserError, _, language, language_of
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
 from govtext_core.workspace.service import in_service
-from govtext_core.workspace.store import Workspace, default_folder
+from pages.widgets.access import visitor as visitor
+from pages.widgets.access import workspace as workspace
 from pages.widgets.text import plain
 
 CHOICES = ("lang", "corpus", "run")
 P = ParamSpec("P")
-
-
-def workspace() -> Workspace:
-    return _workspace(default_folder())
-
-
-@st.cache_resource(show_spinner=False)
-def _workspace(folder: Path) -> Workspace:
-    opened = Workspace(folder)
-    opened.sweep()
-    return opened
-
-
-def visitor() -> str:
-    """Nobody signs in, so decisions go under the system's user name."""
-    return getpass.getuser()
 
 
 def chosen(name: str) -> str | None:
@@ -92,18 +75,19 @@ def point_to(page: str, situation: str, action: str) -> NoReturn:
     st.stop()
 
 
+def guarded(action: Callable[P, object]) -> Callable[P, None]:
+    """For what Streamlit runs outside the page, such as a button's callback: mistakes are told as on one."""
+
+    @wraps(action)
+    def run(*arguments: P.args, **named: P.kwargs) -> None:
+        speak()
+        try:
+            action(*arguments, **named)
+        except UserError as error:
+            st.error(plain(error))
+
+    return run
+
+
 def fragment(every: float | None = None) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    """`st.fragment`, in the visitor's language and with a user's mistakes told as on a whole page."""
-
-    def decorate(draw: Callable[P, None]) -> Callable[P, None]:
-        @wraps(draw)
-        def drawn(*arguments: P.args, **named: P.kwargs) -> None:
-            speak()
-            try:
-                draw(*arguments, **named)
-            except UserError as error:
-                st.error(plain(error))
-
-        return st.fragment(drawn, run_every=every)
-
-    return decorate
+    return lambda draw: st.fragment(guarded(draw), run_every=every)

@@ -3,11 +3,13 @@
 import json
 
 import streamlit as st
+from streamlit import net_util
 
 from govtext_core.i18n import LANGUAGES, UserError, _, language
 from govtext_core.paths import ASSETS
 from govtext_core.workspace.corpora import list_corpora
 from govtext_core.workspace.runs import list_runs
+from pages.widgets.access import account
 from pages.widgets.context import CHOICES, choose, chosen, current_corpus, current_run, speak, workspace
 from pages.widgets.text import corpus_name, plain, run_name
 
@@ -17,6 +19,8 @@ def begin() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=260)
     st.session_state["framed"] = True
     speak()
+    # When another site's page knocks, Streamlit would ask a public service for this machine's address.
+    net_util.get_external_ip = lambda: None
 
 
 def show(sections: dict[str, list[st.Page]]) -> None:
@@ -27,7 +31,11 @@ def show(sections: dict[str, list[st.Page]]) -> None:
     variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}} {(ASSETS / 'theme.css').read_text('utf-8')}</style>")
     try:
-        with st.sidebar:
+        choices, footer = st.sidebar.container(), st.sidebar.container()
+        with footer:
+            _selector("lang", "语言 Language", LANGUAGES, language.get())
+            account()
+        with choices:
             _choices()
         page.run()
     except UserError as error:
@@ -43,7 +51,6 @@ def _choices() -> None:
             st.caption(_("This sample is invented, and model-labelled."))
     if run:
         _selector("run", _("Model"), {saved.id: run_name(saved) for saved in list_runs(workspace())}, run.id)
-    _selector("lang", "语言 Language", LANGUAGES, language.get())
     # Pinned, so that what a colleague adds in another tab does not change this one.
     choose(
         corpus=corpus and corpus.id,

@@ -19,7 +19,8 @@ def job_status(job: Job) -> None:
         left = _("about {time} left", time=duration(job.seconds_left)) if job.seconds_left else ""
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(job.fraction, " · ".join(filter(None, [doing, left])))
-            st.button(_("Cancel"), key=f"cancel_{job.id}", on_click=job.cancel)
+            if st.button(_("Cancel"), key=f"cancel_{job.id}"):
+                job.cancel()
         return
     if job.error:
         st.error(plain(job.error))

@@ -11,6 +11,7 @@ from govtext_core.i18n import _
 from govtext_core.models.contract import Device, Preset
 from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.routing.plan import Plan, estimated_seconds, preset_augmentation
+from pages.widgets.access import choose_pretrained
 from pages.widgets.context import need_corpus
 from pages.widgets.settings import changed_settings
 from pages.widgets.text import duration, plain
@@ -76,11 +77,11 @@ def edited_augmentation(method: Any) -> Augmentation:
 
 
 def choose_encoder(corpus: Corpus) -> dict[str, Any]:
-    from govtext_core.text.hub import SUGGESTED_ENCODERS
+    from govtext_core.text.hub import SMALL, SUGGESTED_ENCODERS
 
     label = _("Encoder: small needs no download; or type a hub name or a folder")
-    encoder = st.selectbox(label, ["small", *SUGGESTED_ENCODERS[corpus.language]], accept_new_options=True)
-    return {} if encoder in ("small", None) else {"encoder": encoder}
+    encoder = choose_pretrained(label, "encoders", [SMALL, *SUGGESTED_ENCODERS[corpus.language]])
+    return {} if encoder == SMALL else {"encoder": encoder}
 
 
 def forecast(plans: list[Plan], corpus: Corpus) -> None:

@@ -4,32 +4,34 @@ import os
 import socket
 import subprocess
 import sys
-import time
 
 from playwright.sync_api import expect
 
 from govtext_core.paths import ROOT
-from tests.processes import kill_workers
+from tests.processes import eventually, kill_workers
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Server:
     def __init__(self, folder, port=None, through_streamlit=False):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.folder, self.port = folder, port or probe.getsockname()[1]
+        self.folder, self.port = folder, port or free_port()
         self.address = f"http://127.0.0.1:{self.port}"
         command = ["govtext_core.cli", "app", "--workspace", folder, "--port", str(self.port), "--no-browser"]
         if through_streamlit:
             command = ["streamlit", "run", "app.py", f"--server.port={self.port}", "--server.headless=true"]
         environment = os.environ | {"GOVTEXT_WORKSPACE": str(folder)}
         self.process = subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, env=environment)
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return
-            assert self.process.poll() is None
-            time.sleep(0.1)
-        raise TimeoutError
+        eventually(lambda: listens(self.port) or self.process.poll() is not None)
 
     def stop(self, workers=False):
         self.process.kill()
@@ -39,15 +41,18 @@ class Server:
 
 
 class Visit:
-    def __init__(self, browser, server, path="", locale="en-GB", **options):
+    def __init__(self, browser, server, path="", locale="en-GB", also="data:", **options):
         self.server, self.outside_requests = server, []
         context = browser.new_context(
             locale=locale, **{"viewport": {"width": 1440, "height": 1000}} | options
         )
         self.page = context.new_page()
         self.page.set_default_timeout(60_000)
-        context.route(lambda url: url.startswith("http") and not url.startswith(server.address), self._refuse)
-        self.open(path)
+        context.route(
+            lambda url: url.startswith("http") and not url.startswith((server.address, also)), self._refuse
+        )
+        if path is not None:
+            self.open(path)
 
     def _refuse(self, route):
         self.outside_requests.append(route.request.url)

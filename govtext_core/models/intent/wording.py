@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from govtext_core.corpus.splitting import folds
 from govtext_core.models.intent.scaling import fit_lines
-from govtext_core.models.linear import _SHARPNESS, Linear, LinearSettings
+from govtext_core.models.linear import SHARPNESS, Linear, LinearSettings
 from govtext_core.progress import Progress
 
 SETTINGS = LinearSettings.model_validate({"folds": 0})
@@ -60,7 +60,7 @@ class Wording:
         classes, machine = len(self.linear.classes_), self.linear.machine_
         intents = np.full(len(messages), intent)
         pulls = self.linear.features_.spread(messages, machine.scales, machine.weights, intents)
-        return [self.line[0] * _SHARPNESS * classes / (classes - 1) * pull for pull in pulls]
+        return [self.line[0] * SHARPNESS * classes / (classes - 1) * pull for pull in pulls]
 
 
 def _log_odds(chances: np.ndarray) -> np.ndarray:

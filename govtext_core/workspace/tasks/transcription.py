@@ -29,10 +29,11 @@ class Transcription(Task, frozen=True):
 
     def keep(self, workspace: Workspace, recordings: Sequence[Upload]) -> None:
         """Put the recordings where the worker finds them: a folder for each, since names may repeat."""
-        for number, (name, content) in enumerate(recordings):
-            folder = self._folder(workspace) / f"{number:06}"
-            folder.mkdir(parents=True)
-            (folder / Path(name).name).write_bytes(content)
+        with workspace.writing():
+            for number, (name, content) in enumerate(recordings):
+                folder = self._folder(workspace) / f"{number:06}"
+                folder.mkdir(parents=True)
+                (folder / Path(name).name).write_bytes(content)
 
     def run(self, workspace: Workspace, progress: Progress) -> str:
         table = transcribe(

@@ -1,0 +1,119 @@
+"""A shared server, behind a local identity provider and behind a real nginx."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from oidc_provider_mock import run_server_in_thread
+from playwright.sync_api import expect
+
+from govtext_core.paths import ROOT
+from govtext_core.workspace.corpora import add_corpus, list_corpora
+from govtext_core.workspace.store import Workspace
+from tests import samples
+from tests.browser.driving import Visit, free_port, listens
+from tests.processes import eventually
+
+DOCS = (ROOT / "docs/sharing.md").read_text("utf-8")
+WITH_PROVIDER, WITH_PROXY = re.findall(r"```toml\n(.*?)```", DOCS, re.DOTALL)
+(NGINX,) = re.findall(r"```nginx\n(.*?)```", DOCS, re.DOTALL)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return add_corpus(Workspace(tmp_path / "workspace"), "letters", samples.corpus()).workspace
+
+
+def delete_the_corpus(visit):
+    visit.open("data")
+    visit.click("Delete this corpus")
+    visit.page.get_by_role("button", name="Delete", exact=True).click()
+    visit.settle()
+
+
+def test_signing_in_with_a_provider(browser, serve, workspace):
+    with run_server_in_thread() as provider:
+        port, issuer = free_port(), f"http://localhost:{provider.server_port}"
+        settings = WITH_PROVIDER.replace("https://govtext.example.org:8501", f"http://127.0.0.1:{port}")
+        settings = settings.replace("https://id.example.org", issuer).replace('"*"', '"viewer@example.org"')
+        (workspace.folder / "sharing.toml").write_text(settings)
+        server = serve(port=port)
+
+        def signed_in(name):
+            visit = Visit(browser, server, None, also=issuer)
+            visit.page.goto(f"{server.address}/data")
+            visit.see("Sign in to use this workbench")
+            assert "letters" not in visit.page.content()
+            visit.page.get_by_role("button", name="Sign in").click()
+            visit.page.locator("input[name=sub]").fill(name)
+            visit.page.keyboard.press("Enter")
+            visit.see("Sign out")
+            return visit
+
+        stranger = signed_in("stranger@example.org")
+        stranger.see("has no access")
+        assert "letters" not in stranger.page.content()
+        delete_the_corpus(viewer := signed_in("viewer@example.org"))
+        viewer.see("You may look, but not change")
+        assert list_corpora(workspace)
+        delete_the_corpus(signed_in("analyst@example.org"))
+        eventually(lambda: not list_corpora(workspace))
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
+def test_the_documented_nginx_configuration(browser, serve, workspace):
+    port = free_port()
+    address = f"https://127.0.0.1:{port}"
+    (workspace.folder / "sharing.toml").write_text(WITH_PROXY.replace("https://govtext.example.org", address))
+    server = serve()
+    with tempfile.TemporaryDirectory() as name:
+        (folder := Path(name)).chmod(0o755)  # nginx's workers run as another user
+        certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out certificate.pem"
+        subprocess.run(["openssl", *certificate.split()], cwd=folder, check=True, capture_output=True)
+        digest = subprocess.check_output(["openssl", "passwd", "-6", "secret"], text=True)
+        (folder / "passwords").write_text(f"analyst:{digest}viewer:{digest}")
+        (folder / "passwords").chmod(0o644)
+        site = (
+            NGINX.replace("443", f"127.0.0.1:{port}")
+            .replace("8501", str(server.port))
+            .replace("/etc/govtext", name)
+        )
+        scratch = "".join(
+            f"{kind}_temp_path {name};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (folder / "nginx.conf").write_text(
+            f"daemon off; pid pid; events {{}} http {{access_log off; {scratch}{site}}}"
+        )
+        nginx = subprocess.Popen(["nginx", "-p", name, "-c", folder / "nginx.conf", "-e", "stderr"])
+        try:
+            eventually(lambda: listens(port))
+            direct = Visit(browser, server, None)
+            direct.page.goto(server.address)
+            direct.see("Sign in to use this workbench")
+            server.address = address
+
+            def visit_as(user, **options):
+                credentials = {"username": user, "password": "secret"}
+                return Visit(
+                    browser, server, None, ignore_https_errors=True, http_credentials=credentials, **options
+                )
+
+            assert visit_as("nobody").page.request.get(address).status == 401
+            viewer = visit_as("viewer", extra_http_headers={"X-Govtext-User": "analyst"})
+            viewer.open("train")
+            viewer.click("Start training")
+            viewer.see("You may look, but not change")
+
+            analyst = visit_as("analyst")
+            analyst.open("data")
+            analyst.page.get_by_text("Or transcribe call recordings").click()
+            analyst.page.get_by_role("combobox", name="Whisper model").fill("/some/folder")
+            expect(analyst.page.get_by_text("Add: /some/folder")).to_have_count(0)
+            delete_the_corpus(analyst)
+            eventually(lambda: not list_corpora(workspace))
+        finally:
+            nginx.terminate()
+            nginx.wait()
