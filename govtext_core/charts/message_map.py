@@ -55,6 +55,8 @@ def map_chart(corpus: Corpus, places: pd.DataFrame, colouring: Colouring) -> go.
         if colouring.named and len(values):
             names = _names(places, values, colouring.colours)
     elif len(values):
+        if values.dtype.kind == "f":  # the few doubtful points are drawn last, on top
+            values = values.sort_values(ascending=False)
         traces.append(trace(values.index, "", _written(values).map("<b>{}</b><br>".format), **_scale(values)))
     hidden = {"visible": False}
     return go.Figure(traces).update_layout(
@@ -102,13 +104,14 @@ def _scale(values: pd.Series) -> dict[str, object]:
         spans = series - ticks[0]
         return (spans / pd.Timedelta(days=1) if values.dtype.kind == "M" else spans).to_numpy(np.float32)
 
-    marks = numbers(ticks).tolist()
+    marks, texts = numbers(ticks).tolist(), _written(ticks).tolist()
+    texts[0], texts[-1] = f"≤ {texts[0]}", texts[-1] if texts[-1] == "100%" else f"≥ {texts[-1]}"
     return {
         "color": numbers(values),
         "cmin": 0,
         "cmax": marks[-1] or 1,
         "colorscale": [[0, "#D55E00"], [0.35, "#E6B800"], [0.7, "#44AA99"], [1, "#0072B2"]],
-        "colorbar": {"tickvals": marks, "ticktext": _written(ticks).tolist(), "thickness": 12, "len": 0.6},
+        "colorbar": {"tickvals": marks, "ticktext": texts, "thickness": 12, "len": 0.6},
     }
 
 

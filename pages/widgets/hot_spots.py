@@ -46,8 +46,10 @@ def hot_spots(saved: SavedCorpus) -> None:
     headers = {"heat": _("Heat"), "messages": _("Messages"), "writers": _("Writers")}
     headers |= {"growth": _("Growth"), "likes": _("Likes")}
     headers = {figure: header for figure, header in headers.items() if figure in ranked}
+    if len(headers) == 2:  # with nothing but the messages to go by, heat would only repeat them
+        del headers["heat"]
     order = ordering.segmented_control(
-        _("Ranked by"), headers, default="heat", required=True, format_func=headers.__getitem__
+        _("Ranked by"), headers, default=next(iter(headers)), required=True, format_func=headers.__getitem__
     )
     ranked = ranked.sort_values(order, ascending=False, kind="stable")
     group = _choose_group(groups, ranked, headers, f"{folder.name}_{order}_{period}")
@@ -86,7 +88,7 @@ def _explain(ranked: pd.DataFrame, period: Period | None) -> None:
     parts = [_("the writers") if "writers" in ranked else _("the messages")]
     parts += [_("any growth")] if period else []
     parts += [_("the square root of the likes")] if "likes" in ranked else []
-    notes = [_("Heat = {parts}.", parts=" + ".join(parts))]
+    notes = [_("Heat = {parts}.", parts=" + ".join(parts))] if len(ranked.columns) > 2 else []
     if period:
         notes.append(
             _(

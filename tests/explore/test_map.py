@@ -105,7 +105,7 @@ def test_times_are_coloured_in_order_and_missing_ones_are_grey():
     grey, timed = map_chart(of_bodies(["text"] * 4), places, Colouring(times, "none")).data
     assert grey.customdata.tolist() == [1]
     assert timed.marker.color.tolist() == [59, 0, 31]
-    assert timed.marker.colorbar.ticktext[::4] == ("2026-01-01", "2026-03-01")
+    assert timed.marker.colorbar.ticktext[::4] == ("≤ 2026-01-01", "≥ 2026-03-01")
 
 
 def test_the_nearest_messages_share_the_wording_and_keep_to_the_rows_asked_for():
