@@ -10,7 +10,7 @@ from govtext_core.i18n import _
 
 _COUNT = 6
 _FEWEST_USES = 3
-_MOST_PAIRS = 500
+_MOST_PAIRS = 300
 _MOST_READ = 1500  # misrouted messages, shared among the pairs
 _PRIOR_ROWS = 5  # a small class's use of a term is drawn towards the whole corpus's
 

@@ -132,7 +132,8 @@ def any_message(routings: Routings, cases: Cases, key: str) -> None:
     if not query:
         cases.show(routings.shown(routings.astray), _("All misrouted messages"))
         return
-    rows = search(corpus, query).union(corpus.table.index[corpus.text(corpus.roles.id) == query])
+    every = corpus.table.index
+    rows = search(corpus, every, query).union(every[corpus.text(corpus.roles.id) == query])
     found = routings.table.reindex(rows).assign(label=corpus.labels)
     cases.show(routings.shown(found), query)
 

@@ -1,8 +1,9 @@
 """A model's figures."""
 
+import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.metrics import Scores
+from govtext_core.analysis.metrics import Estimate, Scores
 from govtext_core.analysis.misroutes import balance
 from govtext_core.i18n import _
 from pages.widgets.tables import show_table
@@ -15,12 +16,18 @@ def headline(scores: Scores) -> None:
         _("The mean F1 of the classes, each weighted by its size."),
     ]
     for column, (name, estimate), meaning in zip(
-        st.columns(3), scores.headline.items(), meanings, strict=True
+        st.columns(3), _estimates(scores.confusion).items(), meanings, strict=True
     ):
         with column.container(border=True, height="stretch", gap="xxsmall"):
             st.metric(_(name), f"{estimate.value:.1%}")
             st.caption(_("95% interval: {low:.1%} to {high:.1%}", low=estimate.low, high=estimate.high))
             st.caption(meaning)
+
+
+@st.cache_data(show_spinner=False, max_entries=16)
+def _estimates(confusion: pd.DataFrame) -> dict[str, Estimate]:
+    """With many classes the bootstrap is the slowest part of a page."""
+    return Scores(confusion).headline
 
 
 def per_class(scores: Scores) -> None:

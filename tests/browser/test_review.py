@@ -55,6 +55,10 @@ def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, run):
     visitor.see(f"words speak for {largest}")
     visitor.see("The most similar past messages")
     assert visitor.page.locator("mark").count() > 2  # the legend has two
+    visitor.select("Correct the label to", run.scores.confusion.index[1])
+    visitor.see(f"Misrouted: {astray + 1} of")
+    visitor.click("Undo")
+    visitor.see(f"Misrouted: {astray} of")
 
 
 def test_every_view_serves_the_other_meanings(server, visit, saved, run):
@@ -69,6 +73,9 @@ def test_every_view_serves_the_other_meanings(server, visit, saved, run):
     ]:
         choose(visitor, view)
         visitor.see(sign)
+    visitor.page.get_by_role("textbox").fill("CW26000002")
+    visitor.page.keyboard.press("Enter")
+    visitor.see("CW26000002 (1)")
     choose(visitor, "建议与人工决定不一致")
     visitor.see("分办台还没有")
     entry = Desk(saved, "承办部门").decide(0, "信访局", "test", run=run)
