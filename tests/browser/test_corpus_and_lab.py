@@ -62,7 +62,7 @@ def enter(visitor, label, text, choose=True):
     field.fill(text)
     if choose:
         visitor.page.get_by_role("option", name=text).first.click()
-    visitor.page.get_by_role("heading", level=1).click(force=True)  # leaving a field commits it
+    visitor.page.locator("h1").click(force=True)  # leaving a field commits it
     visitor.settle()
 
 
