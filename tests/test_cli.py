@@ -88,7 +88,8 @@ def test_the_default_path_loads_no_heavy_library(govtext):
     govtext("train messages.csv --out model")
     script = (
         "import sys, govtext_core.cli, govtext_core as govtext; assert 'pandas' not in sys.modules;"
-        "router = govtext.load_router('model'); router.predict(router.read('messages.csv')); print(*sys.modules)"
+        "router = govtext.load_router('model'); router.predict(router.read('messages.csv'));"
+        "print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"torch", "gensim", "umap", "transformers", "sklearn", "numba", "streamlit"} & set(modules)

@@ -56,7 +56,7 @@ def account() -> None:
 
 
 def choose_pretrained(label: str, kind: str, suggested: list[str]) -> str:
-    """A hub name or a folder. On a shared server nobody types one: it could name any of the server's folders."""
+    """A hub name or a folder. On a shared server nobody types one: it could be any of the server's."""
     installed, is_private = installed_models(workspace(), kind), _sharing() is None
     options = [*suggested[:1], *installed, *suggested[1:]]
     name = st.selectbox(label, options, accept_new_options=is_private)

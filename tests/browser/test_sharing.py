@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
 from govtext_core.paths import ROOT
@@ -15,6 +14,7 @@ from govtext_core.workspace.corpora import add_corpus, list_corpora
 from govtext_core.workspace.store import Workspace
 from tests import samples
 from tests.browser.driving import Visit, free_port, listens
+from tests.browser.provider import local_provider
 from tests.processes import eventually
 
 DOCS = (ROOT / "docs/sharing.md").read_text("utf-8")
@@ -35,8 +35,8 @@ def delete_the_corpus(visit):
 
 
 def test_signing_in_with_a_provider(browser, serve, workspace):
-    with run_server_in_thread() as provider:
-        port, issuer = free_port(), f"http://localhost:{provider.server_port}"
+    with local_provider() as issuer:
+        port = free_port()
         settings = WITH_PROVIDER.replace("https://govtext.example.org:8501", f"http://127.0.0.1:{port}")
         settings = settings.replace("https://id.example.org", issuer).replace('"*"', '"viewer@example.org"')
         (workspace.folder / "sharing.toml").write_text(settings)
@@ -48,7 +48,7 @@ def test_signing_in_with_a_provider(browser, serve, workspace):
             visit.see("Sign in to use this workbench")
             assert "letters" not in visit.page.content()
             visit.page.get_by_role("button", name="Sign in").click()
-            visit.page.locator("input[name=sub]").fill(name)
+            visit.page.locator("input[name=email]").fill(name)
             visit.page.keyboard.press("Enter")
             visit.see("Sign out")
             return visit
