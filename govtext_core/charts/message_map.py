@@ -12,7 +12,8 @@ from govtext_core.analysis.projection import densest_places
 from govtext_core.corpus.corpus import Corpus
 
 HEIGHT = 620
-_WIDTH = 850  # pixels that the points are taken to span, when names are kept apart
+_WIDTH = 760  # pixels that the points are taken to span, when names are kept apart
+_MOST_IN_LEGEND = 24  # beyond that, too many classes share each colour for a legend to help
 _GREY = "#9a9a9a"
 _HOVER_CHARACTERS = 1_000_000  # for all the points together, since the browser is sent every one
 
@@ -67,7 +68,7 @@ def map_chart(corpus: Corpus, places: pd.DataFrame, colouring: Colouring) -> go.
         annotations=names,
         hovermode="closest",
         hoverlabel={"align": "left"},
-        showlegend=True,
+        showlegend=len(traces) <= _MOST_IN_LEGEND,
         legend={"itemsizing": "constant"} if colouring.colours else {"orientation": "h"},
     )
 
@@ -126,7 +127,8 @@ def _names(places: pd.DataFrame, classes: pd.Series, colours: dict[str, str]) ->
         centre, half = np.array([x, y]) * pixels, np.array([width + 10, font + 10]) / 2
         free = [
             shift
-            for shift in np.array([[0, 0], [0, 1], [0, -1]]) * (font + 11)
+            for shift in np.array([[0, 1], [0, -1]])
+            * (font + 4)  # beside the place, or it would hide a small class
             if not any((abs(centre + shift - other) < half + its).all() for other, its in boxes)
         ]
         if free:

@@ -7,10 +7,13 @@ from playwright.sync_api import expect
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.routing.run import train
 from govtext_core.workspace.corpora import add_corpus, add_sample
+from govtext_core.workspace.jobs import lane_lock
 from govtext_core.workspace.runs import add_run
 from govtext_core.workspace.store import Workspace
+from govtext_core.workspace.tasks import VIEWS
 from tests import samples
 from tests.browser.driving import Server
+from tests.processes import kill_workers
 
 TRACES = "document.querySelector('.js-plotly-plot')?._fullData"
 
@@ -66,9 +69,12 @@ def table(visitor, key, tmp_path):
 
 def test_a_sketch_comes_first_and_the_map_leads_to_its_messages(app, visit, tmp_path):
     server, address, _ = app
-    analyst = visit(server, address)
+    kill_workers(server.folder)
+    with lane_lock(Workspace(server.folder), VIEWS):  # no worker can start until the sketch has been seen
+        analyst = visit(server, address)
+        analyst.see("first sketch")
+        drawn(analyst, "traces.length == 3")
     page, mouse = analyst.page, analyst.page.mouse
-    analyst.see("first sketch")
     finished(analyst)
     expect(page.get_by_text("first sketch")).to_have_count(0)
     expect(page.locator(".annotation-text")).to_have_count(3)
