@@ -35,8 +35,8 @@ _PLACES = {"predicted": "confidence", "second": "second_confidence", "third": "t
 
 class Message(BaseModel, extra="forbid"):
     body: str = Field(max_length=MAX_BODY)
-    title: str | None = Field(None, max_length=MAX_TITLE)
-    id: Annotated[str, Field(max_length=200)] | int | None = Field(None, description="Returned as it came.")
+    title: str | None = Field(default=None, max_length=MAX_TITLE)
+    id: Annotated[str, Field(max_length=200)] | int | None = Field(default=None, description="Sent back.")
 
 
 class Batch(BaseModel, extra="forbid"):
@@ -143,6 +143,8 @@ def _listen(host: str, port: int) -> socket.socket:
 def _suggestions(router: Router, messages: list[Message]) -> list[Suggestion]:
     texts = [[(text or "").strip(PADDING) for text in (one.title, one.body)] for one in messages]
     routed = router.route(pd.DataFrame(texts, columns=["title", "body"], dtype=object))
+    # `to_dict` would add a millisecond to each request.
+    rows = [dict(zip(routed, cells, strict=True)) for cells in routed.to_numpy().tolist()]
     return [
         Suggestion(
             id=message.id,
@@ -154,7 +156,7 @@ def _suggestions(router: Router, messages: list[Message]) -> list[Suggestion]:
             decision=row["decision"],
             keywords=row["keywords"].split(),
         )
-        for message, row in zip(messages, routed.to_dict("records"), strict=True)
+        for message, row in zip(messages, rows, strict=True)
     ]
 
 

@@ -46,7 +46,7 @@ with switch:
         on_change=lambda: choose(view=st.session_state["desk_view"]),
     )
 choose(view=view)
-st.query_params["view"] = view
+st.query_params["view"] = str(view)
 if run and view not in ("label", "log"):
     if (shown := current_run()) and shown.id != run.id:
         st.caption(plain(_("Suggestions come from {name}.", name=run.name)))

@@ -63,6 +63,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
             decided=decided,
         )
     )
+if serving.corpus_id != saved.id:
+    st.warning(
+        _("This model learned from other messages. Retraining will use only the labels in this corpus.")
+    )
 is_busy = watch(Retraining, saved.id)
 if start.button(_("Retrain"), disabled=is_busy, icon=":material/model_training:"):
     submit(workspace(), Retraining.of(saved, column, serving))

@@ -123,13 +123,14 @@ def list_corpora(workspace: Workspace) -> list[SavedCorpus]:
     return [
         SavedCorpus(
             workspace,
-            **dict(row)
-            | {
-                "roles": Roles.model_validate_json(row["roles"]),
-                "curation": Curation.model_validate_json(row["curation"]),
-                "augmentation": Augmentation.model_validate_json(row["augmentation"]),
-                "invented": bool(row["invented"]),
-            },
+            row["id"],
+            row["name"],
+            row["created"],
+            row["rows"],
+            Roles.model_validate_json(row["roles"]),
+            Curation.model_validate_json(row["curation"]),
+            Augmentation.model_validate_json(row["augmentation"]),
+            bool(row["invented"]),
         )
         for row in workspace.read("SELECT * FROM corpora ORDER BY created DESC")
     ]

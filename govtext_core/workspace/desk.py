@@ -98,6 +98,10 @@ class Desk:
         places = routed.columns.intersection(["predicted", "second", "third"])
         return routed.assign(**{place: in_todays_names(routed[place], self.corpus) for place in places})
 
+    def precedents(self, run: SavedRun) -> Corpus:
+        """Where similar cases are looked for: in the corpus that the model learned from, if it is here."""
+        return self.corpus if run.corpus_id in (None, self.saved.id) else run.corpus
+
     def classes(self, run: SavedRun | None) -> list[str]:
         """The classes of a column that was begun here keep their order, and with it their keys."""
         read, scope = self.saved.workspace.read, (self.saved.id, self.column)

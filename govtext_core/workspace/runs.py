@@ -137,8 +137,10 @@ def add_router(workspace: Workspace, name: str, router: Router) -> SavedRun:
 def list_runs(workspace: Workspace) -> list[SavedRun]:
     """The newest first."""
     return [
-        SavedRun(workspace, **dict(row) | {"record": Record.model_validate_json(row["record"])})
-        for row in workspace.read("SELECT * FROM runs ORDER BY created DESC")
+        SavedRun(workspace, run_id, corpus_id, name, created, Record.model_validate_json(record))
+        for run_id, corpus_id, name, created, record in workspace.read(
+            "SELECT * FROM runs ORDER BY created DESC"
+        )
     ]
 
 

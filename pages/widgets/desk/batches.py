@@ -105,7 +105,7 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
     if row is not None:
         decision_keys(desk, row, run)
         outcome(desk)
-        explain_message(run.router, corpus.messages.loc[[row]], corpus, "picked")
+        explain_message(run.router, corpus.messages.loc[[row]], desk.precedents(run), "picked")
 
 
 def _route(desk: Desk, run: SavedRun, name: str, rows: tuple[int, int] | None) -> None:

@@ -11,7 +11,7 @@ from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.jobs import submit
 from govtext_core.workspace.runs import SavedRun
-from govtext_core.workspace.service import runs_of
+from govtext_core.workspace.service import in_service, runs_of
 from govtext_core.workspace.tasks.desk import LabellingOrder
 from govtext_core.workspace.tasks.training import Retraining
 from pages.widgets.context import workspace
@@ -51,7 +51,7 @@ def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
 def labelling_queue(desk: Desk) -> None:
     """The newest model chooses the messages, whether it is in service or not."""
     saved, labels = desk.saved, desk.corpus.labels
-    run = next(iter(runs_of(saved, desk.column)), None)
+    run = next(iter(runs_of(saved, desk.column)), None) or in_service(saved, desk.column)
     work, tally = st.columns([5, 2], gap="large")
     with tally:
         _tally(desk, run)
@@ -88,7 +88,7 @@ def _next_message(
     decision_keys(desk, row, run, labelling)
     with st.container(key="open_message"):
         if run and not labelling:
-            explain_message(run.router, message, desk.corpus, "queue")
+            explain_message(run.router, message, desk.precedents(run), "queue")
         else:
             _text(message.iloc[0])
     return True
@@ -119,7 +119,7 @@ def _tally(desk: Desk, run: SavedRun | None) -> None:
     ):
         submit(workspace(), Retraining.of(saved, desk.column, run))
         st.rerun()
-    if run and len(run.predictions):
+    if run and run.corpus_id == saved.id and len(run.predictions):
         accuracy = run.scores.accuracy
         st.caption(
             _(

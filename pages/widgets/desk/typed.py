@@ -36,7 +36,7 @@ def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) ->
     elif desk and st.button(_("Keep it in the corpus, and decide"), icon=":material/add:"):
         st.session_state["typed_kept"] = identity, _keep(desk, run, title, body)
         st.rerun()
-    explain_message(run.router, message, desk.corpus if desk else None, "typed")
+    explain_message(run.router, message, desk.precedents(run) if desk else None, "typed")
 
 
 def _keep(desk: Desk, run: SavedRun, title: str, body: str) -> int:
