@@ -7,8 +7,6 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-import rjieba
-
 from govtext_core.paths import ASSETS
 from govtext_core.text.language import Language
 
@@ -98,14 +96,14 @@ def part_of_speech(word: str, language: Language) -> str | None:
     if language == "es":  # the ending carries the class, the gender and the number
         return word[-2:] if word[-1] in "srn" else word[-1]
     if language == "en":
-        tag = _english_tags().get(word, "")
+        tag = _tags("textblob/en/en-lexicon.txt", 1).get(word, "")
         return tag if tag.startswith(("NN", "VB")) and not tag.startswith("NNP") else None
-    return _CHINESE_TAGS.get(rjieba.tag(word)[-1][1])
+    return _CHINESE_TAGS.get(_tags("jieba/dict.txt", 2).get(word, ""))
 
 
 @cache
-def _english_tags() -> dict[str, str]:
-    # Read as a file, because importing TextBlob would load all of NLTK.
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+def _tags(dictionary: str, column: int) -> dict[str, str]:
+    """Each word's usual tag. Read as a file: TextBlob would import all of NLTK, and jieba build a cache."""
+    path = Path(str(distribution(dictionary.partition("/")[0]).locate_file(dictionary)))
     entries = map(str.split, path.read_text("utf-8").splitlines())
-    return {entry[0]: entry[1] for entry in entries if len(entry) > 1}
+    return {entry[0]: entry[column] for entry in entries if len(entry) > column}

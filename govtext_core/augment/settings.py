@@ -14,7 +14,9 @@ MOST_COPIES_TO_LEVEL = 100  # of one message, so that a class of one does not be
 
 class Augmentation(BaseModel, frozen=True):
     method: Method = "tda"
-    copies: int | None = Field(None, ge=0)  # of every message; None adds copies until the classes are level
+    copies: int | None = Field(
+        default=None, ge=0
+    )  # of every message; None adds copies until the classes are level
 
     # TDA's rates. EDA and AEDA are baselines, and keep their published ones.
     insertion_rate: Share = 0.2  # TI, of a message's topic terms that have a synonym
@@ -22,7 +24,7 @@ class Augmentation(BaseModel, frozen=True):
     swap_rate: Share = 0.02  # RS, of its words
     punctuation_rate: Share = 0.04  # IP, of the gaps between its words
 
-    topics: int = Field(4, ge=1, le=50)  # for each class; a small class gets fewer
+    topics: int = Field(default=4, ge=1, le=50)  # for each class; a small class gets fewer
     relevance: Share = 0.4  # 1 ranks terms by how common they are in a topic, 0 by how peculiar to it
 
     struck_terms: WordLists = {}  # by class

@@ -135,4 +135,4 @@ def gain_chart(trial: Trial, small: bool) -> alt.LayerChart:
     )
     points = base.mark_circle(cursor="pointer", size=130, opacity=1).encode(x="value:Q")
     zero = alt.Chart(rows.head(1)).mark_rule(color=_GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))
-    return alt.layer(intervals.add_params(bar), points, zero).properties(height=190)
+    return alt.LayerChart(layer=[intervals.add_params(bar), points, zero]).properties(height=190)

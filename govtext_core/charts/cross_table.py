@@ -1,5 +1,7 @@
 """Two label columns against each other. A click on a cell selects `cell`, with its `down` and `across`."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -17,7 +19,7 @@ def cross_chart(counts: pd.DataFrame, as_shares: bool) -> alt.LayerChart:
     cells["strength"] = 0.06 + 0.6 * cells[value] / cells[value].max()
     rows, columns = counts.index.tolist(), counts.columns.tolist()
     level = len(columns) * max(map(len, columns)) <= 72
-    axis = {"labelLimit": 280, "labelOverlap": False, "labelFlush": False, "ticks": False}
+    axis: dict[str, Any] = {"labelLimit": 280, "labelOverlap": False, "labelFlush": False, "ticks": False}
     base = alt.Chart(cells).encode(
         x=alt.X("across:N", title=None)
         .scale(domain=columns)
@@ -39,4 +41,4 @@ def cross_chart(counts: pd.DataFrame, as_shares: bool) -> alt.LayerChart:
     if len(columns) <= 20:
         number = alt.Text(f"{value}:Q", format=".0%" if as_shares else ",")
         layers.append(base.mark_text(cursor="pointer", color=alt.expr("'currentColor'")).encode(text=number))
-    return alt.layer(*layers).properties(height=alt.Step(34 if len(rows) <= 20 else 18))
+    return alt.LayerChart(layer=layers).properties(height=alt.Step(34 if len(rows) <= 20 else 18))

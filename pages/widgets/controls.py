@@ -28,9 +28,10 @@ def open_view(views: dict[str, str], key: str) -> str:
     if st.session_state.get(key) not in views:
         asked = st.query_params.get("view")
         st.session_state[key] = asked if asked in views else next(iter(views))
-    view = st.segmented_control(
+    st.segmented_control(
         _("View"), views, required=True, format_func=views.__getitem__, key=key, label_visibility="collapsed"
     )
+    view = st.session_state[key]
     if st.query_params.get("view") != view:
         st.query_params["view"] = view
     return view

@@ -1,5 +1,8 @@
 """The Corpus page's ways into the texts: each class's terms, search, and near-duplicates."""
 
+from collections.abc import Sequence
+from datetime import date
+
 import streamlit as st
 
 from govtext_core.analysis.overview import labels_in, lengths
@@ -56,7 +59,8 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
         icon=":material/search:",
         placeholder=_('All must occur. Put "a phrase" in quotes, and - before a word that must not occur.'),
     )
-    rows, days = corpus.table.index, ()
+    rows = corpus.table.index
+    days: Sequence[date] = ()
     with st.container(horizontal=True):
         for column in columns[:4]:
             labels = labels_in(corpus, column)
@@ -73,7 +77,7 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
                 rows = rows[labels.loc[rows].isin(chosen)]
         if corpus.times.notna().any():
             first, last = corpus.times.min().date(), corpus.times.max().date()
-            days = st.date_input(_("Time"), (), first, last, key=f"days_{saved.id}", width=250)
+            days = st.date_input(_("Time"), [], first, last, key=f"days_{saved.id}", width=250)
         shortest = st.number_input(_("Fewest characters"), 0, value=None, step=10, width=140)
         longest = st.number_input(_("Most characters"), 0, value=None, step=10, width=140)
     if shortest or longest is not None:

@@ -123,8 +123,14 @@ def _list(lab: Lab, made: pd.DataFrame) -> None:
     table = {_("Label"): made["label"], _("Operations"): made["operations"]}
     table |= {_("The copy"): texts, _("Its source"): sources}
     wide = {name: st.column_config.TextColumn(width="large") for name in list(table)[2:]}
-    options = {"on_select": "rerun", "selection_mode": "single-row-required", "height": 280}
-    event = show_table(pd.DataFrame(table), "copies", column_config=wide, **options)
+    event = show_table(
+        pd.DataFrame(table),
+        "copies",
+        column_config=wide,
+        on_select="rerun",
+        selection_mode="single-row-required",
+        height=280,
+    )
     at = next((row for row in event.selection.rows if row < len(made)), 0)
     pieces = differences(sources[at][:_COMPARED], texts[at][:_COMPARED], lab.corpus.preparation.segmenter)
     st.container(border=True).html(marked_copy(pieces))
