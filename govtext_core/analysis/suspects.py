@@ -37,7 +37,7 @@ def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> p
         training = messages[(fold != number) & (reasons[chosen] == "")]
         if training["label"].nunique() < 2:
             raise UserError("There are too few different labelled messages to check one against the others.")
-        model = Linear(LinearSettings(folds=0), corpus.preparation, seed)
+        model = Linear(LinearSettings.model_validate({"folds": 0}), corpus.preparation, seed)
         model.fit(training, training.iloc[:0], None, progress.part(number / _FOLDS, (number + 1) / _FOLDS))
         cells = np.ix_(fold == number, classes.get_indexer(model.classes_))
         probabilities[cells] = model.predict_proba(messages[fold == number])

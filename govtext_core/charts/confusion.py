@@ -1,6 +1,6 @@
 """The confusion matrix. A click on a cell selects `cell`, with its `label` and `predicted`."""
 
-from typing import Literal
+from typing import Any, Literal, cast
 
 import altair as alt
 import numpy as np
@@ -40,8 +40,13 @@ def confusion_chart(
     )
     roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
     level = len(classes) * max(map(len, classes)) <= 64
-    axis = {"labelLimit": 260, "labelOverlap": False, "labelFontSize": 12 if roomy else 10, "ticks": False}
-    axis["labelFlush"] = False
+    axis: dict[str, Any] = {
+        "labelFlush": False,
+        "labelLimit": 260,
+        "labelOverlap": False,
+        "labelFontSize": 12 if roomy else 10,
+        "ticks": False,
+    }
     scale = alt.Scale(domain=classes)
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
@@ -66,4 +71,4 @@ def confusion_chart(
             text=alt.Text("value:Q", format=number)
         )
         layers.append(ink)
-    return alt.layer(*layers).properties(height=alt.Step(38 if roomy else 13))
+    return cast(alt.LayerChart, alt.layer(*layers)).properties(height=alt.Step(38 if roomy else 13))

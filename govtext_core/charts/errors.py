@@ -30,7 +30,7 @@ def error_rate_chart(rates: pd.DataFrame, title: str) -> alt.LayerChart:
     ranges = base.mark_rule(color="#888", strokeWidth=1.5, clip=True).encode(
         y=alt.Y("low:Q").scale(domain=[0, top]), y2="high:Q"
     )
-    return alt.layer(columns.add_params(band), ranges).properties(height=340)
+    return (columns.add_params(band) + ranges).properties(height=340)
 
 
 def trend_chart(trend: pd.DataFrame) -> alt.Chart:

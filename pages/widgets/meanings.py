@@ -30,15 +30,15 @@ def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Routi
         DESK: _("Suggestion against the desk"),
     }
     run = run if run and run.corpus_id == saved.id and run.record.accuracy is not None else None
-    if (meaning := st.query_params.get("meaning")) not in names:
+    if (meaning := st.query_params.get("meaning", "")) not in names:
         meaning = TEST if run else FIRST if _first_assigned(saved.open()) else EVERY
     key = f"meaning_{saved.id}"
     st.session_state.setdefault(key, meaning)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        meaning = st.segmented_control(
+        st.segmented_control(
             _("What counts as misrouted"), names, required=True, format_func=names.__getitem__, key=key
         )
-        st.query_params["meaning"] = meaning
+        st.query_params["meaning"] = meaning = st.session_state[key]
         corpus = None if meaning == TEST else choose_labels(saved)
         first = _choose_first(saved, corpus) if corpus is not None and meaning == FIRST else None
     found = _on_test_rows(run) if corpus is None else _on_corpus(saved, corpus, meaning, first)
