@@ -11,6 +11,7 @@ from pages.widgets.context import current_run, need_corpus
 from pages.widgets.jobs import computed
 from pages.widgets.map_colours import choose_colouring, colouring, narrowed
 from pages.widgets.map_view import explore
+from pages.widgets.switch import switch
 from pages.widgets.text import heading
 
 heading(_("Map"), _("Which messages are alike? Each is a point, and like ones lie together."))
@@ -20,20 +21,14 @@ corpus = saved.open()
 methods: dict[Method, str] = {"tsne": "t-SNE", "umap": "UMAP"}
 sources = {"wording": _("Wording")} | ({"model": _("The model's view")} if run else {})
 with st.container(horizontal=True, gap="medium"):
-    source = st.segmented_control(
+    source = switch(
         _("Placed by"),
         sources,
-        default="wording",
-        required=True,
-        format_func=sources.__getitem__,
         help=_("Wording needs no training. The model's view is the embeddings of the model in the sidebar."),
     )
-    method = st.segmented_control(
+    method = switch(
         _("Layout"),
         methods,
-        default="tsne",
-        required=True,
-        format_func=methods.__getitem__,
         help=_(
             "Two ways to flatten the map. In both, near means alike; sizes and long distances mean little."
         ),

@@ -15,6 +15,7 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
 from pages.widgets.controls import clicked, listed
 from pages.widgets.jobs import computed
+from pages.widgets.switch import switch
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
 
@@ -25,12 +26,10 @@ def hot_spots(saved: SavedCorpus) -> None:
     ordering = controls.container(width="content")
     grains: dict[Grain, str] = {"broad": _("Broad"), "usual": _("Usual"), "narrow": _("Narrow")}
     with controls:
-        grain = st.segmented_control(
+        grain = switch(
             _("Grouping"),
             grains,
             default="usual",
-            required=True,
-            format_func=grains.__getitem__,
             help=_(
                 "Choose broad if one matter is split in several groups, and narrow if a group mixes matters."
             ),

@@ -14,6 +14,7 @@ from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.hotspots import Topics
 from govtext_core.workspace.tasks.maps import POINTS, Predictions
 from pages.widgets.jobs import computed
+from pages.widgets.switch import switch
 
 
 def choose_colouring(saved: SavedCorpus, run: SavedRun | None) -> str:
@@ -28,9 +29,7 @@ def choose_colouring(saved: SavedCorpus, run: SavedRun | None) -> str:
         "time": (_("Time"), corpus.times.notna().any()),
     }
     names = {key: name for key, (name, possible) in offered.items() if possible}
-    return st.segmented_control(
-        _("Coloured by"), names, default=next(iter(names)), required=True, format_func=names.__getitem__
-    )
+    return switch(_("Coloured by"), names)
 
 
 def colouring(colour: str, saved: SavedCorpus, run: SavedRun | None, points: int) -> Colouring:

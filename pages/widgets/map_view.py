@@ -13,6 +13,7 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from pages.widgets.context import fragment
 from pages.widgets.controls import clicked
+from pages.widgets.switch import switch
 from pages.widgets.tables import show_messages
 from pages.widgets.text import plain, section
 
@@ -35,12 +36,9 @@ def _map(corpus: Corpus, figure: go.Figure, found: pd.Index | None) -> None:
     # Streamlit takes no clicks while the lasso is in hand.
     tools = {"lasso": _("Lasso"), "pan": _("Click and drag")}
     with st.container(horizontal=True, vertical_alignment="center"):
-        tool = st.segmented_control(
+        tool = switch(
             _("Mouse"),
             tools,
-            default="lasso",
-            required=True,
-            format_func=tools.__getitem__,
             label_visibility="collapsed",
             key="map_tool",
         )
