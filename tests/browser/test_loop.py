@@ -126,7 +126,7 @@ def test_labelling_a_corpus_from_nothing(server, visit):
     ).count():  # another corpus's model offers its column
         clerk.click("新建标签列")
     clerk.click("开始标注")
-    clerk.see("情况反映")
+    expect(clerk.page.get_by_role("button", name="标为此类")).to_be_visible()
     clerk.settle()
     press(clerk, "1", "已标注 1 条")
     press(clerk, "9", "已标注 2 条")
