@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -35,7 +36,9 @@ with saving:
         run.rename(name)
         st.rerun()
     with st.container(horizontal=True):
-        download(_("Save the model"), lambda: zip_folder(run.model_folder), f"{run.name}.zip", type="primary")
+        download(
+            _("Save the model"), partial(zip_folder, run.model_folder), f"{run.name}.zip", type="primary"
+        )
         with st.popover(_("Delete this model"), icon=":material/delete:"):
             if st.button(_("Delete"), type="primary"):
                 run.delete()

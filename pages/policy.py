@@ -7,7 +7,7 @@ from govtext_core.i18n import _
 from govtext_core.routing.policy import ROUTE
 from govtext_core.workspace.corpora import find_corpus
 from pages.widgets.cases import Cases
-from pages.widgets.context import need_run, point_to, workspace
+from pages.widgets.context import guarded, need_run, point_to, workspace
 from pages.widgets.promise import show_outcome, show_verdict, tested_answers
 from pages.widgets.text import heading, plain, section
 
@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         _("Save with the model"),
         type="primary",
         disabled=policy == kept,
-        on_click=run.set_router,
+        on_click=guarded(run.set_router),
         args=(router,),
     )
     saved = _("“{model}” now promises {accuracy:.1%}.", model=run.name, accuracy=kept.accuracy)

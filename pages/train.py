@@ -1,9 +1,9 @@
 import streamlit as st
 
-from govtext_core.corpus.roles import label_columns
 from govtext_core.i18n import _
 from govtext_core.routing.run import check_labels
 from govtext_core.routing.studies import run_title
+from govtext_core.workspace.desk import desk_columns
 from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
@@ -20,9 +20,8 @@ form, queue = st.columns(2, gap="large")
 with queue:
     training_queue(saved.id)
 with form:
-    candidates = dict.fromkeys([saved.roles.label, *label_columns(saved.open().table, saved.roles)])
-    label = st.selectbox(_("Label column"), candidates)
-    corpus = saved.open(saved.roles.model_copy(update={"label": label}))
+    label = st.selectbox(_("Label column"), desk_columns(saved))
+    corpus = saved.labelled_by(label)
     model = choose_model()
     action = st.container()
 plan = choose_plan(model, corpus)

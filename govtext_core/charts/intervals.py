@@ -16,4 +16,4 @@ def interval_chart(estimates: dict[str, Estimate], title: str) -> alt.LayerChart
     low = alt.X("low:Q", title=title).scale(zero=False).axis(format=".1%")
     lines = base.mark_rule(color=MAIN, strokeWidth=2).encode(x=low, x2="high:Q")
     points = base.mark_circle(color=MAIN, size=110, opacity=1).encode(x="value:Q")
-    return alt.layer(lines, points).properties(height=alt.Step(30))
+    return alt.LayerChart(layer=[lines, points], height=alt.Step(30))

@@ -22,7 +22,8 @@ SOURCE_ID, AUGMENTATION = "source_id", "augmentation"
 class Curation(BaseModel, frozen=True):
     """The analyst's edits to a corpus, kept beside the file's own cells."""
 
-    renamed: dict[str, str] = {}  # classes with one new name are merged, and those with "" are set aside
+    # By label column. Classes with one new name are merged, and those with "" are set aside.
+    renamed: dict[str, dict[str, str]] = {}
     dictionary: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
     stripped: tuple[str, ...] = ()
@@ -58,7 +59,11 @@ class Corpus:
         """Each message's class, or "" where it has none."""
         labels = as_labels(self.text(self.roles.label))
         labels[list(self.corrections)] = list(self.corrections.values())
-        return labels.replace(self.curation.renamed)
+        return labels.replace(self.renamed)
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        return self.curation.renamed.get(self.roles.label or "", {})
 
     @cached_property
     def preparation(self) -> Preparation:

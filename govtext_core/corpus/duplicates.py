@@ -36,7 +36,7 @@ def near_duplicate_groups(titles: Sequence[str], bodies: Sequence[str], language
 def _same_bodies(bodies: Sequence[str]) -> np.ndarray:
     """Links between a short message and its repeat under a new title. "See the title" links nothing."""
     rows = np.flatnonzero([len(body.strip()) >= 15 for body in bodies])
-    body_of_row = pd.factorize(np.array([bodies[row].strip() for row in rows], dtype=object))[0]
+    body_of_row = pd.factorize(pd.Series([bodies[row].strip() for row in rows.tolist()], dtype=object))[0]
     return np.array([rows, rows[np.unique(body_of_row, return_index=True)[1][body_of_row]]])
 
 

@@ -46,7 +46,7 @@ def stored_rows(corpus: Corpus, export: Corpus) -> pd.Series:
 
 def in_todays_names(names: pd.Series, corpus: Corpus) -> pd.Series:
     """Classes from an earlier model or a later file, as the corpus now spells, merges and renames them."""
-    spellings = {label_key(old): new for old, new in corpus.curation.renamed.items() if new}
+    spellings = {label_key(old): new for old, new in corpus.renamed.items() if new}
     spellings |= {label_key(name): name for name in corpus.labels.unique()}
     return names.map({name: spellings.get(label_key(name), name) for name in names.dropna().unique()}).astype(
         "str"

@@ -36,7 +36,7 @@ class Convolution(nn.Conv1d):
         # As a picture one row high, the input is already in channels-last order and needs no copy.
         picture = zero_padding(values, mask).unsqueeze(1).permute(0, 3, 1, 2)
         filtered = functional.conv2d(
-            picture, self.weight.unsqueeze(2), self.bias, padding=(0, self.padding[0])
+            picture, self.weight.unsqueeze(2), self.bias, padding=(0, self.kernel_size[0] // 2)
         )
         return filtered.squeeze(2).transpose(1, 2)[:, : values.shape[1]]
 

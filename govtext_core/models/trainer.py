@@ -21,7 +21,7 @@ _WARM_UP = 0.05
 
 
 class Schedule(Settings, frozen=True):
-    epochs: int = Field(5, ge=1, le=1000, title=N_("Epochs"))
+    epochs: int = Field(4, ge=1, le=1000, title=N_("Epochs"))
     patience: int = Field(0, ge=0, title=N_("Stop after so many epochs without a gain (0: never)"))
     batch_size: int = Field(64, ge=1, le=4096, title=N_("Batch size"))
     learning_rate: float = Field(3e-3, gt=0, le=1, title=N_("Learning rate"))
@@ -49,7 +49,7 @@ def train_network(
     for epoch in range(1, schedule.epochs + 1):
         examples, loss = lesson()
         network.train()
-        losses = []
+        losses: list[Tensor] = []
         count = math.ceil(len(examples) / schedule.batch_size)
         for number, batch in enumerate(examples.batches(schedule.batch_size, rng)):
             done = max((epoch - 1 + number / count) / schedule.epochs, (time.monotonic() - began) / allowed)

@@ -31,7 +31,7 @@ _LONGEST_WORD = 24  # anything longer is a link or an identifier, which a saved 
 
 
 class WordSettings(NetworkSettings, frozen=True):
-    max_words: int = Field(160, ge=1, le=5000, title=N_("Words read from each message"))
+    max_words: int = Field(128, ge=1, le=5000, title=N_("Words read from each message"))
     vector_size: int = Field(128, ge=4, le=1024, title=N_("Size of word vectors"))
     vectors: Literal["fine-tuned", "static", "random"] = Field("fine-tuned", title=N_("Word vectors"))
     # A rare word gets few steps, so they have to be long.

@@ -32,7 +32,7 @@ def preset_augmentation(model: str, preset: Preset) -> Literal["tda", "none"]:
     return "tda" if (model, preset) == ("btcam", "paper") else "none"
 
 
-def exact_epochs(model: str, epochs: int | None) -> dict[str, int]:
+def exact_epochs(model: str, epochs: int | None) -> dict[str, Any]:
     """The settings that make a model run so many epochs, and not stop early."""
     fields = model_class(model).settings_class.model_fields
     return {

@@ -42,7 +42,7 @@ class Router:
         """Complete a model that was fitted on these prepared rows."""
         familiarity = Familiarity.learn(joined(train[~train["is_copy"]]), model.preparation.language)
         temperature = fit_temperature(model.held_out_)
-        router = cls(name, model, corpus.roles, corpus.curation.renamed, temperature, Policy(), familiarity)
+        router = cls(name, model, corpus.roles, corpus.renamed, temperature, Policy(), familiarity)
         return router.promising(accuracy)
 
     @property

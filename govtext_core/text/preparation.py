@@ -1,5 +1,6 @@
 """What happens to a message before a model sees it. It is saved with the model."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 from govtext_core.text.language import Language, common_words
 from govtext_core.text.masking import mask
 from govtext_core.text.normalising import normalise
-from govtext_core.text.segmenting import Segmenter
+from govtext_core.text.segmenting import Segmenter, any_of
 
 
 class Preparation(BaseModel, frozen=True):
@@ -21,8 +22,8 @@ class Preparation(BaseModel, frozen=True):
     def texts(self, texts: Sequence[str]) -> list[str]:
         """Normalised, with personal details and stripped phrases blanked. Lengths stay the same."""
         prepared = [mask(text, " ") for text in normalise(texts)]
-        for phrase in sorted(normalise(self.stripped), key=len, reverse=True):
-            prepared = [text.replace(phrase, " " * len(phrase)) for text in prepared]
+        if phrases := self.stripped_phrases:
+            prepared = [phrases.sub(lambda found: " " * len(found[0]), text) for text in prepared]
         return prepared
 
     def messages(self, messages: pd.DataFrame) -> pd.DataFrame:
@@ -32,6 +33,10 @@ class Preparation(BaseModel, frozen=True):
         return messages.assign(
             **{name: pd.Series(texts, messages.index, dtype=object) for name, texts in columns.items()}
         )
+
+    @cached_property
+    def stripped_phrases(self) -> re.Pattern[str] | None:
+        return any_of(normalise(self.stripped), self.language)
 
     @cached_property
     def segmenter(self) -> Segmenter:

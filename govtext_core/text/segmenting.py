@@ -10,15 +10,20 @@ from govtext_core.text.language import Language
 _PIECE = re.compile(r"\w+(?:['’]\w+)?|\s+|.", re.DOTALL)
 
 
+def any_of(phrases: Iterable[str], language: Language) -> re.Pattern[str] | None:
+    """Finds the longest of the phrases; where words have blanks between them, never within a word."""
+    longest_first = sorted(set(filter(None, phrases)), key=lambda phrase: (-len(phrase), phrase))
+    choices = "|".join(map(re.escape, longest_first))
+    edge = "" if language == "zh" else r"(?:(?<!\w)|(?!\w))"
+    return re.compile(f"{edge}({choices}){edge}") if choices else None
+
+
 class Segmenter:
     """Words of the `dictionary` stay whole. They are matched first, so jieba's own stays as it is."""
 
     def __init__(self, language: Language, dictionary: Iterable[str] = ()) -> None:
         self._cut = rjieba.cut if language == "zh" else _PIECE.findall
-        edge = "" if language == "zh" else r"\b"
-        longest_first = sorted(set(filter(None, dictionary)), key=lambda word: (-len(word), word))
-        choices = "|".join(map(re.escape, longest_first))
-        self._whole = re.compile(f"{edge}({choices}){edge}") if choices else None
+        self._whole = any_of(dictionary, language)
 
     def pieces(self, text: str) -> list[str]:
         """Words, punctuation and blanks: joined, they are the text again."""

@@ -52,6 +52,6 @@ def _take_labels(saved: SavedCorpus, column: str, export: Corpus, rows: pd.Serie
     """Last week's open cases come back with their departments. A person's decision outranks the file."""
     corpus, decided = saved.labelled_by(column), decisions.standing(saved, column)
     theirs = in_todays_names(export.text(column)[rows.index], corpus).set_axis(rows.to_numpy())
-    differs = (theirs != "") & (theirs.replace(corpus.curation.renamed) != corpus.labels[theirs.index])
+    differs = (theirs != "") & (theirs.replace(corpus.renamed) != corpus.labels[theirs.index])
     changed = theirs[differs].drop(decided.index[decided["reason"] != LATER_EXPORT], errors="ignore")
     return len(decisions.record(saved, changed.index, changed.tolist(), who, LATER_EXPORT, column=column))

@@ -111,7 +111,7 @@ class Desk:
             added = read(f"{used} GROUP BY label ORDER BY min(id)", *scope)
             names = [*json.loads(begun[0]["classes"]), *(row["label"] for row in added)]
         names += sorted({*self.corpus.labels.unique(), *(run.router.classes if run else [])})
-        return [name for name in dict.fromkeys(self.saved.curation.renamed.get(n, n) for n in names) if name]
+        return [name for name in dict.fromkeys(self.corpus.renamed.get(n, n) for n in names) if name]
 
     def route(self, run: SavedRun, rows: pd.Index, name: str, who: str, progress: Progress = SILENT) -> None:
         """Keep what the model says of these rows. The first model that routes here goes into service."""

@@ -11,9 +11,9 @@ from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
-from pages.widgets.context import speak, visitor
+from pages.widgets.context import guarded, speak, visitor
 from pages.widgets.explanation import explain_message, show_similar
-from pages.widgets.tables import show_table
+from pages.widgets.tables import pick_message, show_message
 from pages.widgets.text import plain
 
 
@@ -29,20 +29,10 @@ class Cases:
         if rows.empty:
             return
         st.caption(_("Tick a message to see why it went there, and to correct its label."))
-        messages = self.corpus.messages.loc[rows.index, ["title", "body"]]
-        names = {"title": _("Title"), "body": _("Body")} if self.corpus.roles.title else {"body": _("Body")}
-        # Streamlit keeps a selection by key, so another list needs another key.
-        key = f"{name}_{hash(tuple(rows.index[:1000])) % 10**6}"
-        event = show_table(
-            rows.assign(**{shown: messages[column] for column, shown in names.items()}),
-            key,
-            rows.columns.intersection([_("Confidence")]),
-            column_config={_("Body"): st.column_config.TextColumn(width="large")},
-            on_select="rerun",
-            selection_mode="single-row",
-        )
-        for at in event.selection.rows:
-            self._open(int(rows.index[at]), key)
+        if (
+            row := pick_message(self.corpus, rows, name, rows.columns.intersection([_("Confidence")]))
+        ) is not None:
+            self._open(row, f"{name}_{row}")
 
     def _open(self, row: int, key: str) -> None:
         message = self.corpus.messages.loc[[row]]
@@ -51,8 +41,7 @@ class Cases:
             explain_message(self.run.router, message, self.corpus, key)
         else:
             with st.container(border=True):
-                st.markdown(f"**{plain(message.at[row, 'title'] or _('Body'))}**")
-                st.text(message.at[row, "body"])
+                show_message(self.corpus, row)
                 show_similar(self.corpus, message, key)
         self.choose_label(row, _("Correct the label to"), width=320)
 
@@ -97,7 +86,7 @@ class Cases:
         """This visit's decisions can be taken back, the latest first."""
         with st.container(horizontal=True, vertical_alignment="center"):
             if self._made:
-                st.button(_("Undo"), icon=":material/undo:", on_click=self._undo)
+                st.button(_("Undo"), icon=":material/undo:", on_click=guarded(self._undo))
                 st.markdown(plain(self._made[-1][1]))
 
     def _undo(self) -> None:

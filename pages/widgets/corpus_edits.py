@@ -15,6 +15,7 @@ from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.survey import Phrases
+from pages.widgets.context import guarded
 from pages.widgets.controls import listed, stored, surveyed
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
@@ -56,7 +57,11 @@ def phrases(saved: SavedCorpus) -> None:
                 picked += chosen
                 label = _("Strip the ticked phrases")
                 st.button(
-                    label, f"strip_{kind}", on_click=strip, args=[[*stripped, *chosen]], disabled=not chosen
+                    label,
+                    f"strip_{kind}",
+                    on_click=guarded(strip),
+                    args=[[*stripped, *chosen]],
+                    disabled=not chosen,
                 )
     if picked:
         corpus = saved.open()
@@ -79,12 +84,13 @@ def _pick_phrases(found: pd.DataFrame, kind: str) -> list[str] | None:
 
 
 def edit_classes(saved: SavedCorpus) -> None:
-    sizes, renamed = class_counts(saved.open(curation=Curation())), saved.curation.renamed
+    sizes, renamed = class_counts(saved.open(curation=Curation())), saved.open().renamed
     now = {name: renamed.get(name, name) for name in sizes.index}
 
     def rename(names: dict[str, str]) -> None:
-        curation = with_names(saved.curation, names, sizes.index)
-        moves = [(now[name], curation.renamed.get(name, name)) for name in names]
+        column = str(saved.roles.label)
+        curation = with_names(saved.curation, column, names, sizes.index)
+        moves = [(now[name], curation.renamed[column].get(name, name)) for name in names]
         saved.set_augmentation(with_classes(saved.augmentation, moves))
         saved.set_curation(curation)
         st.rerun()

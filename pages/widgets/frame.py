@@ -20,7 +20,7 @@ def begin() -> None:
     st.session_state["framed"] = True
     speak()
     # When another site's page knocks, Streamlit would ask a public service for this machine's address.
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def show(sections: dict[str, list[st.Page]]) -> None:
@@ -53,7 +53,7 @@ def _choices() -> None:
         _selector("run", _("Model"), {saved.id: run_name(saved) for saved in list_runs(workspace())}, run.id)
     # Pinned, so that what a colleague adds in another tab does not change this one.
     choose(
-        corpus=corpus and corpus.id,
+        corpus=corpus.id if corpus else None,
         run=run.id if run and corpus and run.corpus_id == corpus.id else chosen("run"),
     )
     for name in CHOICES:

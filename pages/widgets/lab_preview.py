@@ -11,6 +11,7 @@ from govtext_core.augment.settings import RATES, Augmentation
 from govtext_core.charts.augmentation import marked_copy
 from govtext_core.i18n import UserError, _
 from govtext_core.text.preparation import joined
+from pages.widgets.context import guarded
 from pages.widgets.lab import Lab, setting
 from pages.widgets.text import section
 
@@ -41,7 +42,7 @@ def preview(lab: Lab) -> None:
             _show(tda.preview_alone(text, label, seed, rate))
     usual = lab.settings.model_copy(update={rate: getattr(Augmentation(), rate) for rate in RATES.values()})
     if usual != lab.settings:
-        st.button(_("Back to the usual rates"), on_click=lab.saved.set_augmentation, args=[usual])
+        st.button(_("Back to the usual rates"), on_click=guarded(lab.saved.set_augmentation), args=[usual])
 
     section(_("The three methods"))
     methods = {

@@ -13,6 +13,7 @@ from govtext_core.charts.augmentation import coherence_chart
 from govtext_core.charts.bars import bar_chart
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.lab import TOPIC_COUNTS, Coherences
+from pages.widgets.context import guarded
 from pages.widgets.controls import clicked, listed, on_request, stored
 from pages.widgets.lab import Lab, setting
 from pages.widgets.tables import show_table
@@ -107,7 +108,7 @@ def _edit_terms(lab: Lab, label: str, topics: list[Topic], clicked_term: str | N
         text = plain(_("Strike out “{term}”", term=clicked_term))
         st.button(
             text,
-            on_click=save,
+            on_click=guarded(save),
             args=("struck_terms", [*struck, clicked_term]),
             icon=":material/strikethrough_s:",
         )

@@ -22,14 +22,20 @@ def download(label: str, content: Callable[[], bytes], file_name: str, **options
     st.download_button(label, lambda: context.copy().run(content), file_name, **options)
 
 
-def show_table(table: pd.DataFrame, key: str, percent: Iterable[str] = (), **options: Any) -> Any:
-    """The first rows, and all of them to download as KEY.xlsx. Returns what `st.dataframe` does."""
+def show_table(
+    table: pd.DataFrame, key: str, percent: Iterable[str] = (), version: int = 0, **options: Any
+) -> Any:
+    """The first rows, and all of them to download as KEY.xlsx. Returns what `st.dataframe` does.
+
+    Streamlit keeps a selection by key, so other rows need another `version`.
+    """
     shown = table.head(_MOST_SHOWN)
     mixed = {column: "str" for column, kind in shown.dtypes.items() if pd.api.types.is_object_dtype(kind)}
     formats = {column: st.column_config.NumberColumn(format="%.1f%%") for column in percent}
     shown = shown.astype(mixed).assign(**{column: 100 * shown[column] for column in formats})
     formats |= options.pop("column_config", {})
-    event = st.dataframe(shown, key=key, hide_index=True, column_config=formats, placeholder="", **options)
+    widget = f"{key}_{version}" if version else key
+    event = st.dataframe(shown, key=widget, hide_index=True, column_config=formats, placeholder="", **options)
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Excel", lambda: table_bytes(table), f"{key}.xlsx", key=f"{key}_download", type="tertiary")
         if len(table) > len(shown):
@@ -39,22 +45,31 @@ def show_table(table: pd.DataFrame, key: str, percent: Iterable[str] = (), **opt
     return event
 
 
-def show_messages(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
-    """`rows` beside the messages at its index. One that is picked is shown whole, and returned."""
+def pick_message(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
+    """`rows` beside the messages at its index. Returns the row that is ticked."""
     messages = corpus.messages.loc[rows.index, ["title", "body"]]
     names = {"title": _("Title"), "body": _("Body")} if corpus.roles.title else {"body": _("Body")}
-    table = rows.assign(**{name: messages[column] for column, name in names.items()})
-    widths = {_("Body"): st.column_config.TextColumn(width="large")}
-    # With the rows in its key, a new list does not inherit the old one's selection.
-    with st.container(key=f"{key}_{hash(tuple(rows.index[:_MOST_SHOWN]))}"):
-        event = show_table(
-            table, key, percent, column_config=widths, on_select="rerun", selection_mode="single-row"
-        )
-    picked = [row for row in event.selection.rows if row < len(rows)]
-    if not picked:
-        return None
-    with st.container(border=True):
-        if title := messages["title"].iloc[picked[0]]:
-            st.markdown(f"**{plain(title)}**")
-        st.text(messages["body"].iloc[picked[0]])
-    return int(rows.index[picked[0]])
+    event = show_table(
+        rows.assign(**{name: messages[column] for column, name in names.items()}),
+        key,
+        percent,
+        version=hash(tuple(rows.index[:_MOST_SHOWN])),
+        column_config={_("Body"): st.column_config.TextColumn(width="large")},
+        on_select="rerun",
+        selection_mode="single-row",
+    )
+    return next((int(rows.index[at]) for at in event.selection.rows if at < len(rows)), None)
+
+
+def show_message(corpus: Corpus, row: int) -> None:
+    if title := corpus.messages.at[row, "title"]:
+        st.markdown(f"**{plain(title)}**")
+    st.text(corpus.messages.at[row, "body"])
+
+
+def show_messages(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
+    """Like `pick_message`, and the message that is ticked is shown whole."""
+    if (row := pick_message(corpus, rows, key, percent)) is not None:
+        with st.container(border=True):
+            show_message(corpus, row)
+    return row

@@ -57,7 +57,7 @@ def test_a_suggestion_is_no_label_and_is_made_once(routed, run):
 
 
 def test_a_renamed_department_is_suggested_under_its_new_name(workspace, routed, run):
-    routed.set_curation(Curation(renamed={"交通运输": "交通"}))
+    routed.set_curation(Curation(renamed={"department": {"交通运输": "交通"}}))
     desk = Desk(find_corpus(workspace, routed.id), "department")
     assert desk.suggestion(122, run).at[122, "predicted"] == "交通"
     desk.decide(122, "交通", "clerk")

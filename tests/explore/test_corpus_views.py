@@ -136,12 +136,12 @@ def test_a_corpus_with_hardly_any_text_has_no_phrases_or_terms(bodies):
 
 def test_classes_are_merged_set_aside_and_restored():
     classes = ["Roads", "Streets", "Other"]
-    merged = with_names(Curation(), {"Streets": " roads ", "Other": ""}, classes)
+    merged = with_names(Curation(), "label", {"Streets": " roads ", "Other": ""}, classes)
     corpus = replace(corpus_of(list("xyz"), label=classes), curation=merged)
     assert corpus.labels.tolist() == ["Roads", "Roads", ""] and corpus.table["label"].tolist() == classes
-    assert with_names(merged, {"Other": "Other"}, classes).renamed == {"Streets": "Roads"}
+    assert with_names(merged, "label", {"Other": "Other"}, classes).renamed["label"] == {"Streets": "Roads"}
     with pytest.raises(UserError, match="one class must stay"):
-        with_names(merged, {"Roads": "", "Streets": ""}, classes)
+        with_names(merged, "label", {"Roads": "", "Streets": ""}, classes)
 
 
 def test_a_pasted_list_is_read_however_it_is_divided():

@@ -65,7 +65,7 @@ def test_a_cropped_matrix_keeps_the_largest_misroute_and_the_shares_of_the_whole
 
 def test_another_spelling_a_merged_class_or_a_blank_is_no_misroute(table):
     table.loc[1, "first"], table.loc[2, "first"], table.loc[4, "first"] = " EDUCATION", "", "schools"
-    routings = routings_of(table, renamed={"schools": "education"})
+    routings = routings_of(table, renamed={"department": {"schools": "education"}})
     assert len(routings.table) == len(table) - 1
     assert routings.pairs[["label", "predicted", "messages"]].to_numpy().tolist() == [
         ["transport", "education", 10]

@@ -91,7 +91,9 @@ def test_cleaning_names_the_reason_for_each_row():
 
 def test_corrections_and_renaming_leave_the_file_alone():
     table = samples.table(1)
-    curation = Curation(renamed={"教育文体": "教育", "环境保护": ""})
+    curation = Curation(
+        renamed={"department": {"教育文体": "教育", "环境保护": ""}, "other": {"交通运输": ""}}
+    )
     corpus = Corpus(table, samples.ROLES, curation, corrections={0: "教育文体"})
     assert corpus.labels.tolist() == ["教育", "教育", ""]
     assert table.equals(samples.table(1))

@@ -138,8 +138,7 @@ def _features(counts: np.ndarray) -> np.ndarray:
 
 def _unstripped(texts: list[str], preparation: Preparation) -> list[str]:
     """The user's stripped phrases may give the label away, so they count for nothing here either."""
-    for phrase in sorted(filter(None, normalise(preparation.stripped)), key=len, reverse=True):
-        pattern = re.compile(re.escape(phrase))
+    if pattern := preparation.stripped_phrases:
         texts = [
             _blanked(text, [match.span() for match in pattern.finditer(plain)])
             for text, plain in zip(texts, normalise(texts), strict=True)

@@ -7,7 +7,7 @@ from govtext_core.i18n import UserError, _
 from govtext_core.workspace import decisions
 from govtext_core.workspace.desk import INTENTS, Desk
 from govtext_core.workspace.runs import SavedRun
-from pages.widgets.context import visitor
+from pages.widgets.context import guarded, visitor
 from pages.widgets.desk.sitting import Made, sitting
 from pages.widgets.text import plain
 
@@ -42,7 +42,7 @@ def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = 
                 type="primary" if is_suggested else "secondary",
                 shortcut=str(digit),
                 help=meanings.get(name),
-                on_click=decide,
+                on_click=guarded(decide),
                 args=(name,),
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -62,7 +62,7 @@ def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = 
             key=f"forward_{key}",
             shortcut="Ctrl+Enter",
             disabled=not other,
-            on_click=decide,
+            on_click=guarded(decide),
             args=(None,),
         )
 
@@ -83,7 +83,7 @@ def outcome(desk: Desk, reopen: bool = False) -> None:
             key=f"undo_{last.id}",
             icon=":material/undo:",
             shortcut="U",
-            on_click=_undo,
+            on_click=guarded(_undo),
             args=(desk, reopen),
         )
         st.caption(plain(_("Last: “{message}” went to {name}.", message=opening, name=last.label)))

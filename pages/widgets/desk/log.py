@@ -7,7 +7,7 @@ from govtext_core.i18n import _
 from govtext_core.workspace import decisions
 from govtext_core.workspace.appending import LATER_EXPORT
 from govtext_core.workspace.desk import Desk
-from pages.widgets.context import visitor
+from pages.widgets.context import guarded, visitor
 from pages.widgets.tables import show_table
 
 
@@ -48,6 +48,6 @@ def decision_log(desk: Desk) -> None:
         _("Take back the ticked entries"),
         icon=":material/undo:",
         disabled=not picked,
-        on_click=decisions.undo,
+        on_click=guarded(decisions.undo),
         args=(desk.saved, picked, visitor()),
     )
