@@ -78,9 +78,7 @@ def compare(table: pd.DataFrame, test: pd.DataFrame, language: str, folder: Path
         command("-m", "govtext_core.cli", "predict", folder / "model", source, "--out", target),
     )
     right = baseline.predict(joined(test)) == test["label"], router.route(test)["predicted"] == test["label"]
-    print(
-        f"| Accuracy on real test messages | {len(table):,} | {right[0].mean():.3f} | {right[1].mean():.3f} | |"
-    )
+    print(f"| Accuracy on real messages | {len(table):,} | {right[0].mean():.3f} | {right[1].mean():.3f} | |")
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ tested = [
 if not tested:
     point_to("train", _("No model has been tested on this corpus yet."), _("Train"))
 
-runs = {f"{len(tested) - at}. {run.name}": run for at, run in enumerate(tested)}
+runs = {f"{run.name} #{len(tested) - at}": run for at, run in enumerate(tested)}
 lead = next((run.record for run in tested if run == current_run()), tested[0].record)
 alike = [
     name
@@ -71,7 +71,8 @@ with pair:
     st.info(
         plain(
             _(
-                "B less A: {gain:+.1f} points (95% interval {low:+.1f} to {high:+.1f}; McNemar's p = {p:.3f}).",
+                "B less A: {gain:+.1f} points "
+                "(95% interval {low:+.1f} to {high:+.1f}; McNemar's p = {p:.3f}).",
                 **figures,
             )
         )

@@ -20,10 +20,11 @@ TOPICS = {
     },
 }
 FILLERS = {
-    "zh": "我们 最近 发现 附近 每天 希望 处理 已经 多次 反映 居民 情况 领导 上午 晚上 严重 影响 生活 尽快 解决 "
-    "街道 社区 昨天 周末 朋友 家里 门口 对面 时间 大家",
-    "en": "we recently noticed nearby daily hope handle already often report residents matter council morning "
-    "evening serious affects life soon solve street district yesterday weekend friend home door opposite time",
+    "zh": "我们 最近 发现 附近 每天 希望 处理 已经 多次 反映 居民 情况 领导 上午 晚上 严重 影响 生活 "
+    "尽快 解决 街道 社区 昨天 周末 朋友 家里 门口 对面 时间 大家",
+    "en": "we recently noticed nearby daily hope handle already often report residents matter council "
+    "morning evening serious affects life soon solve street district yesterday weekend friend home door "
+    "opposite time",
 }
 ROLES = Roles(title="subject", body="content", label="department")
 

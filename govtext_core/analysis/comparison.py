@@ -21,7 +21,7 @@ class Gain(NamedTuple):
 
 
 def paired_gain(right_a: np.ndarray, right_b: np.ndarray) -> Gain:
-    """B's accuracy less A's on the same rows, with Agresti and Min's 95% interval and McNemar's exact test."""
+    """B's accuracy less A's on the same rows, with Agresti and Min's interval and McNemar's exact test."""
     right_a, right_b = np.asarray(right_a, dtype=bool), np.asarray(right_b, dtype=bool)
     wins, losses, rows = int((right_b & ~right_a).sum()), int((right_a & ~right_b).sum()), len(right_a)
     centre = (wins - losses) / (rows + 2)

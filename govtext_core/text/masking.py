@@ -2,14 +2,16 @@
 
 import re
 
-_GAP = r"[ \t\u00a0\u3000\-–—－()（）]{0,3}"
+_GAPS = r" \t\u00a0\u3000\-–—－()（）"
 _SPELLED = "零〇一幺二三四五六七八九"
 _NUMBER = re.compile(
     rf"(?=[\d{_SPELLED}])(?:"
-    rf"\d(?:{_GAP}\d){{6,}}[xXｘＸ]?"  # seven digits make the shortest phone number
+    rf"\d(?:[{_GAPS}]{{0,3}}\d){{6,}}[xXｘＸ]?"  # seven digits make the shortest phone number
     r"|\d{2,6}(?:[.．·]\d{2,8}){2,}[xXｘＸ]?"  # 138.0000.0000: with one point it would be an amount
     rf"|[{_SPELLED}]{{7,}})"
 )
+# Every match of _NUMBER begins like this, which is four times quicker to search for.
+_LIKE_A_NUMBER = re.compile(rf"[0-9０-９{_SPELLED}][0-9０-９{_SPELLED}{_GAPS}.．·]{{6}}")
 # A date has as many digits, and is let through. So is a span of years.
 _DATE = re.compile(r"(?:19|20)\d\d(?:[-.]\d\d?[-.]\d\d?(?: \d\d?)?|[-–—](?:19|20)\d\d)")
 _LETTER = "A-Za-z0-9À-ÖØ-öø-ÿＡ-Ｚａ-ｚ０-９"
@@ -24,4 +26,4 @@ def mask(text: str, filler: str = "*") -> str:
 
     if "@" in text or "＠" in text:  # the search is slow, and few messages need it
         text = _EMAIL.sub(hide, text)
-    return _NUMBER.sub(hide, text)
+    return _NUMBER.sub(hide, text) if _LIKE_A_NUMBER.search(text) else text

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from govtext_core.augment.settings import Augmentation
+from govtext_core.augment.settings import Augmentation, Method
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import Splitting
 from govtext_core.i18n import _
@@ -13,7 +13,7 @@ from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.routing.plan import Plan, estimated_seconds, preset_augmentation
 from pages.widgets.access import choose_pretrained
 from pages.widgets.context import need_corpus
-from pages.widgets.settings import changed_settings
+from pages.widgets.settings import changed_settings, option_name
 from pages.widgets.text import duration, plain
 
 
@@ -36,10 +36,10 @@ def choose_plan(model: str, corpus: Corpus) -> Plan:
         first, second, third = st.columns(3)
         with first:
             preset = choose_preset()
-        methods: dict[Any, str] = {"none": _("None"), "tda": "TDA", "eda": "EDA", "aeda": "AEDA"}
-        usual = list(methods).index(preset_augmentation(model, preset))
-        method = second.selectbox(_("Augmentation"), methods, usual, format_func=methods.__getitem__)
-        device = third.selectbox(_("Device"), get_args(Device))
+        methods = ["none", *get_args(Method)]
+        usual = methods.index(preset_augmentation(model, preset))
+        method = second.selectbox(_("Augmentation"), methods, usual, format_func=option_name)
+        device = third.selectbox(_("Device"), get_args(Device), format_func=option_name)
         test_size = first.select_slider(
             _("Training : test"), [0.5, 0.4, 0.3, 0.2, 0.0], 0.2, format_func=ratio
         )
@@ -71,7 +71,7 @@ def ratio(test_size: float) -> str:
     return f"{10 - 10 * test_size:.0f} : {10 * test_size:.0f}"
 
 
-def edited_augmentation(method: Any) -> Augmentation:
+def edited_augmentation(method: str) -> Augmentation:
     """With the rates, terms and synonyms that the analyst set in the lab."""
     return need_corpus().augmentation.model_copy(update={"method": method})
 

@@ -8,6 +8,21 @@ from pydantic import BaseModel
 from govtext_core.i18n import _
 
 
+def option_name(option: str) -> str:
+    """Names such as cnn and cuda are the same in every language."""
+    words = {
+        "auto": _("Automatic"),
+        "both": _("Both"),
+        "fine-tuned": _("Fine-tuned"),
+        "linear": _("Linear"),
+        "none": _("None"),
+        "parallel": _("Parallel SCBAM"),
+        "random": _("Random"),
+        "static": _("Static"),
+    }
+    return words.get(option, option.upper())
+
+
 def changed_settings(defaults: BaseModel, key: str, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
     """The values that the visitor has set otherwise than `defaults`."""
     fields = {name: field for name, field in type(defaults).model_fields.items() if name not in leave_out}
@@ -19,7 +34,7 @@ def changed_settings(defaults: BaseModel, key: str, leave_out: tuple[str, ...] =
         if isinstance(default, bool):
             value = column.checkbox(label, default, key=widget)
         elif options := get_args(field.annotation):
-            value = column.selectbox(label, options, options.index(default), key=widget)
+            value = column.selectbox(label, options, options.index(default), option_name, key=widget)
         elif isinstance(default, str):
             value = column.text_input(label, default, key=widget)
         elif field.annotation is float:

@@ -1,6 +1,7 @@
 """Driving the workbench as a visitor does."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -48,9 +49,7 @@ class Visit:
         )
         self.page = context.new_page()
         self.page.set_default_timeout(60_000)
-        context.route(
-            lambda url: url.startswith("http") and not url.startswith((server.address, also)), self._refuse
-        )
+        context.route(re.compile(f"^(?!{server.address}/|{also})http"), self._refuse)
         if path is not None:
             self.open(path)
 
@@ -78,10 +77,16 @@ class Visit:
         self.settle()
 
     def select(self, label, option):
-        self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True)).locator(
-            "input"
-        ).last.click()
-        self.page.get_by_role("option", name=option).first.click()
+        box = self.page.get_by_test_id("stSelectbox").filter(has=self.page.get_by_text(label, exact=True))
+        choice = self.page.get_by_role("option", name=option).first
+
+        def opened():  # a list closes again if the page moves under it
+            box.locator("input").last.click()
+            self.page.wait_for_timeout(500)
+            return choice.count()
+
+        eventually(opened, 60)
+        choice.click()
         self.settle()
 
     def upload(self, *paths, number=0):
