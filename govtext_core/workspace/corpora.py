@@ -10,6 +10,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import pandas as pd
+from pydantic import BaseModel
 
 from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.corpus import Corpus, Curation, read_corpus
@@ -85,14 +86,20 @@ class SavedCorpus:
             self.set_roles(self.roles.model_copy(update={"label": column}))
 
     def set_curation(self, curation: Curation) -> None:
-        self.workspace.write(
-            "UPDATE corpora SET curation = ? WHERE id = ?", curation.model_dump_json(), self.id
-        )
+        self._change("curation", curation)
 
     def set_augmentation(self, settings: Augmentation) -> None:
-        self.workspace.write(
-            "UPDATE corpora SET augmentation = ? WHERE id = ?", settings.model_dump_json(), self.id
-        )
+        self._change("augmentation", settings)
+
+    def _change(self, column: str, wanted: BaseModel) -> None:
+        """Write only the fields that differ from those read: another tab may have changed the rest."""
+        changes = {name: value for name, value in wanted if value != getattr(getattr(self, column), name)}
+        with self.workspace.writing() as database:
+            for (stored,) in database.execute(
+                f"SELECT {column} FROM corpora WHERE id = ?", (self.id,)
+            ).fetchall():
+                merged = wanted.model_validate_json(stored).model_copy(update=changes).model_dump_json()
+                database.execute(f"UPDATE corpora SET {column} = ? WHERE id = ?", (merged, self.id))
 
     def delete(self) -> None:
         """With its jobs and caches. Its models stay: they hold no message."""

@@ -15,7 +15,7 @@ from govtext_core.workspace import jobs
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks import Computation
 from govtext_core.workspace.tasks.survey import TABLE, Survey
-from pages.widgets.context import workspace
+from pages.widgets.context import guarded, workspace
 from pages.widgets.jobs import computed
 from pages.widgets.tables import show_messages
 from pages.widgets.text import plain
@@ -40,7 +40,7 @@ def open_view(views: dict[str, str], key: str) -> str:
 def stored(key: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a control whose value lives in the workspace, and is saved as soon as it changes."""
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: save(st.session_state[key])}
+    return {"key": key, "on_change": guarded(lambda: save(st.session_state[key]))}
 
 
 def surveyed(task: Survey, saved: SavedCorpus) -> pd.DataFrame | None:

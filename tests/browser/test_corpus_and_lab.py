@@ -11,6 +11,7 @@ from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.store import Workspace
 from tests import samples
 from tests.browser.driving import Server
+from tests.processes import eventually
 
 MARKUP = "<b>**环保**</b>"  # the smallest class
 
@@ -144,7 +145,9 @@ def test_the_lab_from_topic_terms_to_the_verdict(server, saved, visit, tmp_path)
     visitor.see("Typical of this topic")
     page.get_by_role("slider", name="Topics for each class").press("Home")
     visitor.see("100% of the class")
+    visitor.settle()
     page.get_by_role("slider", name="Relevance").press("End")
+    eventually(lambda: now(saved).augmentation.relevance == 1)
     visitor.settle()
     click_mark(visitor, "票价")
     visitor.click("Strike out")

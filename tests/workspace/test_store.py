@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from govtext_core import UserError, train
-from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.files import atomic
 from govtext_core.workspace import store
 from govtext_core.workspace.corpora import add_corpus, list_corpora
@@ -45,6 +45,14 @@ def test_deleting_a_corpus_removes_its_text_and_keeps_its_models(saved):
     assert not list_corpora(saved.workspace) and not saved.workspace.corpus_folder(saved.id).exists()
     (run,) = list_runs(saved.workspace)
     assert run.corpus_id is None and len(run.router.classes) == 3
+
+
+def test_two_tabs_keep_each_others_edits(saved):
+    saved.set_curation(Curation(dictionary=("市住建局",)))
+    saved.set_curation(Curation(stop_words=("领导",)))  # from a page that was drawn before the first edit
+    assert list_corpora(saved.workspace)[0].curation == Curation(
+        dictionary=("市住建局",), stop_words=("领导",)
+    )
 
 
 def test_a_later_format_migrates_and_is_refused_by_an_earlier_release(saved, monkeypatch):
