@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from govtext_core.corpus.roles import Roles
@@ -53,24 +54,31 @@ def check_destination(folder: Path) -> None:
 
 def save_router(router: Router, folder: str | Path) -> None:
     check_destination(folder := Path(folder).resolve())
-    with atomic(folder) as draft:
-        (draft / _MODEL).mkdir(parents=True)
-        router.model.save(draft / _MODEL)
-        arrays = {"familiar": np.packbits(router.familiarity.known), **router.model.held_out_._asdict()}
-        save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, draft / _ARRAYS)
-        manifest = Manifest(
-            model=router.name,
-            settings=router.model.settings.model_dump(mode="json"),
-            classes=router.classes,
-            roles=router.roles,
-            renamed=router.renamed,
-            preparation=router.model.preparation,
-            temperature=router.temperature,
-            policy=router.policy,
-            familiarity_floor=router.familiarity.floor,
-            digests=_digests(draft),
-        )
-        (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
+    try:
+        with atomic(folder) as draft:
+            _write(router, draft)
+    except (OSError, SafetensorError) as error:  # such as a full disk
+        raise UserError("“{file}” cannot be written: {reason}.", file=folder.name, reason=error) from error
+
+
+def _write(router: Router, draft: Path) -> None:
+    (draft / _MODEL).mkdir(parents=True)
+    router.model.save(draft / _MODEL)
+    arrays = {"familiar": np.packbits(router.familiarity.known), **router.model.held_out_._asdict()}
+    save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, draft / _ARRAYS)
+    manifest = Manifest(
+        model=router.name,
+        settings=router.model.settings.model_dump(mode="json"),
+        classes=router.classes,
+        roles=router.roles,
+        renamed=router.renamed,
+        preparation=router.model.preparation,
+        temperature=router.temperature,
+        policy=router.policy,
+        familiarity_floor=router.familiarity.floor,
+        digests=_digests(draft),
+    )
+    (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
 
 
 def save_policy(policy: Policy, folder: Path) -> None:

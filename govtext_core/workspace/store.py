@@ -9,7 +9,6 @@ from copy import copy
 from pathlib import Path
 
 from platformdirs import user_data_path
-from safetensors import SafetensorError
 
 from govtext_core.i18n import UserError
 
@@ -89,7 +88,7 @@ class Workspace:
             with closing(self._connect()) as database, database:
                 database.execute("BEGIN IMMEDIATE")
                 yield database
-        except (sqlite3.OperationalError, OSError, SafetensorError) as error:  # such as a full disk
+        except (sqlite3.OperationalError, OSError) as error:  # such as a full disk
             raise UserError("The workspace cannot be written to ({reason}).", reason=error) from error
 
     def corpus_folder(self, corpus_id: str) -> Path:

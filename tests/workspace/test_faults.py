@@ -56,5 +56,6 @@ def test_a_kill_loses_nothing_that_was_finished(tmp_path, kills):
 @pytest.mark.parametrize("room", [2_000, 300_000])
 def test_a_full_disk_is_told_and_loses_nothing(tmp_path, room):
     with busy_day(tmp_path, room) as process:
-        assert process.stderr.read().startswith("The workspace cannot be written to")
+        (sentence,) = process.stderr.read().splitlines()
+        assert "cannot be written" in sentence
         check_and_clear(tmp_path, process)
