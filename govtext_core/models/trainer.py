@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Literal
 
@@ -88,10 +89,11 @@ class _Steps:
         }
 
         def groups(weights: list[nn.Parameter]) -> list[dict[str, object]]:
+            by_factor = defaultdict(list)
+            for weight in weights:
+                by_factor[factors.get(weight, 1.0)].append(weight)
             return [
-                {"params": [weight for weight in weights if factors.get(weight, 1.0) == factor], "peak": peak}
-                for factor in sorted({factors.get(weight, 1.0) for weight in weights})
-                for peak in [factor * schedule.learning_rate]
+                {"params": own, "peak": factor * schedule.learning_rate} for factor, own in by_factor.items()
             ]
 
         trained = [weight for weight in network.parameters() if weight.requires_grad]

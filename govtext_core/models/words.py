@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
-import numpy as np
 import pandas as pd
 import torch
 from pydantic import Field
@@ -68,7 +67,8 @@ class WordModel(NetworkModel[S]):
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
         sentences = [self.preparation.segmenter.words(text[:2000]) for text in joined(messages)]
         self._know(["¶", *self._frequent(sentences)])
-        self._know(["¶", *self._frequent(sentences := list(map(self._spelt, sentences)))])
+        sentences = list(map(self._spelt, sentences))
+        self._know(["¶", *self._frequent(sentences)])  # again, now with the characters of the rare words
         embedding = self._embedding()
         if self.settings.vectors != "random":
             size, least = self.settings.vector_size, self.settings.min_count
@@ -102,11 +102,12 @@ class WordModel(NetworkModel[S]):
         self._stop_words = set(normalise(self.preparation.stop_words))
         if self.settings.drop_stop_words:
             self._stop_words |= common_words(self.preparation.language)
-            self._stop_words |= {word for word in words if not np.any([letter.isalnum() for letter in word])}
 
     def _spelt(self, words: list[str]) -> list[str]:
         """Without stop words, and with each rare Chinese word as its characters, which carry meaning too."""
         known, dropped = self.vocabulary_, self._stop_words
+        if self.settings.drop_stop_words:
+            words = [word for word in words if word[0].isalnum()]
         return [
             token
             for word in words

@@ -6,6 +6,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from govtext_core import Augmentation, train
 from govtext_core.models.btcam import BtcamNetwork, BtcamSettings
 from govtext_core.models.hybrid import Hybrid, HybridNetwork, HybridSettings
 from govtext_core.models.layers import Bidirectional
@@ -13,6 +14,8 @@ from govtext_core.models.registry import model_settings
 from govtext_core.routing.plan import Plan
 from govtext_core.routing.studies import STUDIES, study_plans
 from govtext_core.text.preparation import Preparation
+from tests import samples
+from tests.models.test_contract import quick_plan
 
 TEXT, TITLE = torch.tensor([[3, 9, 4, 7, 7, 2, 8, 5, 6]]), torch.tensor([[4, 2, 9]])
 
@@ -84,10 +87,16 @@ def test_without_a_title_the_first_sentence_is_one():
     assert (title.text, title.max_words, body.max_words) == ("路灯坏了。", 10, 500)
 
 
+def test_the_hybrid_as_published_reads_no_stop_word_or_punctuation():
+    plan = quick_plan("hybrid", "paper", epochs=1)
+    model = train(samples.corpus(5), plan).router.model
+    assert (
+        model._ids(samples.messages("我们的公交，司机！"))[0] == model._ids(samples.messages("公交司机"))[0]
+    )
+
+
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_row_of_a_papers_table_is_a_valid_plan(study):
-    from govtext_core.augment.settings import Augmentation
-
     plans = study_plans(study, Plan(preset="paper"), Augmentation(), [0.5, 0.2], [0, 1])
     assert len({plan.model_dump_json() for plan in plans}) == 4 * len(STUDIES[study])
     assert np.all([plan.model_settings().epochs > 0 for plan in plans])
