@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -150,12 +151,13 @@ def train(
         device=device,
         minutes=minutes,
     )
+    deadline = Progress().within(plan.seconds_to_learn).deadline  # reading the file counts too
     plan.model_settings()  # a wrong setting is told before a large file is read
     corpus = govtext.read_corpus(*files, title=title, body=body, label=label, time=time)
     check_labels(corpus)
     _tell_roles(corpus)
     with _progress() as progress:
-        run = govtext.train(corpus, plan, progress)
+        run = govtext.train(corpus, plan, replace(progress, deadline=deadline))
     govtext.save_router(run.router, out)
     if len(run.predictions):
         _print_scores(govtext.Scores.of(run.predictions["label"], run.predictions["predicted"]))

@@ -53,7 +53,9 @@ def train_network(
         losses: list[Tensor] = []
         count = math.ceil(len(examples) / schedule.batch_size)
         for number, batch in enumerate(examples.batches(schedule.batch_size, rng)):
-            done = max((epoch - 1 + number / count) / schedule.epochs, (time.monotonic() - began) / allowed)
+            # Rounded, so that a distant deadline has no say, and a seed still repeats its result.
+            time_used = round((time.monotonic() - began) / allowed, 2)
+            done = max((epoch - 1 + number / count) / schedule.epochs, time_used)
             if done >= 1 and losses:
                 break
             progress(stage, done)

@@ -23,6 +23,11 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
     minutes: float | None = Field(None, gt=0)
     accuracy: float = Field(0.95, gt=0, le=1)  # that automatic routing must keep
 
+    @property
+    def seconds_to_learn(self) -> float:
+        """A tenth of the time limit is kept for starting, testing and saving."""
+        return 0.9 * 60 * (self.minutes or math.inf)
+
     def model_settings(self) -> Settings:
         return model_settings(self.model, self.preset, **self.settings)
 

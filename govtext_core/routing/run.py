@@ -41,9 +41,7 @@ def train(
             curves.append(update.point)
         listener(update)
 
-    progress = replace(progress, listener=record)
-    if plan.minutes:
-        progress = progress.within(60 * plan.minutes * 0.95)  # the rest is for the test rows and for saving
+    progress = replace(progress, listener=record).within(plan.seconds_to_learn)
     model = model_class(plan.model)(plan.model_settings(), corpus.preparation, plan.seed, plan.device)
     check_labels(corpus)
     progress(N_("Finding near-duplicates and splitting"))
