@@ -236,7 +236,7 @@ def report(
     _protect_inputs(out, files)
     router = govtext.load_router(folder, device)
     corpus = router.read(*files, title=title, body=body, label=label, time=time)
-    _tell_roles(corpus)
+    _tell_roles(corpus, with_label=corpus.roles.label is not None)
     first, last = (day.date() if day else None for day in (since, until))
     with _progress() as progress:
         write_report(router, corpus, out, department, first, last, mask, progress)
