@@ -2,7 +2,6 @@ import streamlit as st
 
 from govtext_core.i18n import _
 from govtext_core.routing.run import check_labels
-from govtext_core.routing.studies import run_title
 from govtext_core.workspace.desk import desk_columns
 from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
@@ -29,8 +28,5 @@ with action:
     forecast([plan], corpus)
     if st.button(_("Start training"), type="primary", icon=":material/play_arrow:"):
         check_labels(corpus)
-        submit(
-            workspace(),
-            Training(corpus_id=saved.id, label=label, plan=plan, name=f"{label} · {run_title(plan)}"),
-        )
+        submit(workspace(), Training.named(saved, label, plan))
         st.rerun()

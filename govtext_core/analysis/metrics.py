@@ -119,9 +119,7 @@ def labelled_predictions(router: Router, corpus: Corpus, progress: Progress = SI
     """Like a run's predictions, for every labelled message of a file. Augmented copies are left out."""
     labels = router.known_labels(corpus)
     scored = (labels != "") & (left_out(corpus) != EMPTY) & ~corpus.is_copy
-    predictions = router.route(corpus.messages[scored], progress, with_keywords=False)
-    predictions.insert(0, "label", labels[scored])
-    return predictions
+    return router.tested(corpus.messages[scored], labels[scored], progress)
 
 
 def evaluate(router: Router, corpus: Corpus, progress: Progress = SILENT) -> Scores:

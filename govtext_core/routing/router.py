@@ -92,6 +92,12 @@ class Router:
         familiar = self.familiarity.recognises(joined(prepared), self.model.preparation.language)
         return columns | {"decision": self.policy.decide(probabilities, familiar)}
 
+    def tested(self, messages: pd.DataFrame, labels: pd.Series, progress: Progress = SILENT) -> pd.DataFrame:
+        """Each message's `label`, and then the columns of `route` but keywords."""
+        predictions = self.route(messages, progress, with_keywords=False)
+        predictions.insert(0, "label", labels)
+        return predictions
+
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:
         """Every row with its own columns, and then those of `route`."""
         return beside(corpus.table, self.route(corpus.messages, progress))

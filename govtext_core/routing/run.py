@@ -24,7 +24,7 @@ class Run:
     plan: Plan
     parts: pd.Series
     router: Router
-    predictions: pd.DataFrame  # for the test rows: `label`, and the columns of `Router.route` but keywords
+    predictions: pd.DataFrame  # from `Router.tested`, for the test rows
     curves: list[dict[str, float]]
     seconds: float
 
@@ -59,8 +59,8 @@ def train(
     )
     model.fit(training, validation, unlabelled, progress.part(0.15 if plan.augmentation else 0.02, 0.97))
     router = Router.around(plan.model, model, corpus, training, plan.accuracy)
-    predictions = router.route(corpus.messages[parts == TEST], progress.part(0.97, 1), with_keywords=False)
-    predictions.insert(0, "label", corpus.labels[parts == TEST])
+    is_test = parts == TEST
+    predictions = router.tested(corpus.messages[is_test], corpus.labels[is_test], progress.part(0.97, 1))
     return Run(corpus, plan, parts, router, predictions, curves, time.monotonic() - began)
 
 

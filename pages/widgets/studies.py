@@ -6,7 +6,7 @@ import streamlit as st
 from govtext_core.i18n import _, catalogue, language
 from govtext_core.routing.plan import Plan
 from govtext_core.routing.run import check_labels
-from govtext_core.routing.studies import STUDIES, run_title, study_plans, title_without_seed
+from govtext_core.routing.studies import STUDIES, study_plans, title_without_seed
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.jobs import submit
 from govtext_core.workspace.runs import SavedRun
@@ -39,10 +39,7 @@ def queue_study(saved: SavedCorpus) -> None:
         if st.button(_("Queue {n} runs", n=len(plans)), type="primary", disabled=not plans):
             check_labels(corpus)
             for plan in plans:
-                submit(
-                    workspace(),
-                    Training(corpus_id=saved.id, label=label, plan=plan, name=f"{label} · {run_title(plan)}"),
-                )
+                submit(workspace(), Training.named(saved, label, plan))
             st.switch_page("pages/train.py")
 
 

@@ -22,6 +22,10 @@ class Training(Task, frozen=True):
     plan: Plan
     name: str
 
+    @staticmethod
+    def named(saved: SavedCorpus, label: str | None, plan: Plan) -> "Training":
+        return Training(corpus_id=saved.id, label=label, plan=plan, name=f"{label} · {run_title(plan)}")
+
     @property
     def title(self) -> str:
         return self.name
@@ -50,7 +54,7 @@ class Retraining(Training, frozen=True):
     def of(cls, saved: SavedCorpus, label: str, base: SavedRun | None) -> "Retraining":
         """With no model to go by, the default one."""
         plan = base.record.plan if base else Plan()
-        name = f"{label} · {run_title(plan)} · v{len(runs_of(saved, label)) + 1}"
+        name = f"{Training.named(saved, label, plan).name} · v{len(runs_of(saved, label)) + 1}"
         return cls(corpus_id=saved.id, label=label, plan=plan, name=name, base_id=base.id if base else None)
 
     def run(self, workspace: Workspace, progress: Progress) -> str:
