@@ -73,7 +73,7 @@ def main(arguments: list[str]) -> int:
         set_up(".[dev]")
         return python("-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
     set_up(".")
-    return python("-m", "govtext_core.cli", *(arguments or ["app"]), folder=None)
+    return python("-m", "govtext_core", *(arguments or ["app"]), folder=None)
 
 
 if __name__ == "__main__":

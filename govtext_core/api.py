@@ -1,11 +1,9 @@
 """A router's suggestions as JSON over HTTP. It has no corpus, so it can give away no other message."""
 
-import logging
 import secrets
 import socket
 import sys
 import threading
-import traceback
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -21,15 +19,16 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from govtext_core.corpus.cells import PADDING
 from govtext_core.corpus.limits import MEGABYTE
+from govtext_core.faults import log_fault
 from govtext_core.i18n import UserError, _
 from govtext_core.routing.router import Router
+from govtext_core.workspace.sharing import LOOPBACK
 
 MAX_REQUEST_BYTES = 8 * MEGABYTE
 MAX_BATCH = 1000
 MAX_TITLE, MAX_BODY = 1000, 100_000  # characters
 SHORTEST_TOKEN = 16
 
-_LOOPBACK = {"127.0.0.1": "127.0.0.1", "localhost": "localhost", "::1": "[::1]"}  # and as a URL writes it
 _PLACES = {"predicted": "confidence", "second": "second_confidence", "third": "third_confidence"}
 
 
@@ -78,7 +77,7 @@ def create_app(router: Router, token: str | None) -> FastAPI:
     )
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     if not token:  # or a web page could point its own name at this computer, and read the answers
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*_LOOPBACK.values()])
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*map(_in_url, LOOPBACK)])
     guarded = APIRouter(dependencies=[_bearer(token)] if token else [], responses={422: {"model": Refusal}})
     one_at_a_time = threading.Lock()  # an encoder's tokenizer cannot be shared between threads
 
@@ -87,9 +86,7 @@ def create_app(router: Router, token: str | None) -> FastAPI:
             with one_at_a_time:
                 return _suggestions(router, messages)
         except Exception as fault:
-            # The log gets the place and the kind of a fault, but not its text, which may quote a message.
-            places = "".join(traceback.format_tb(fault.__traceback__))
-            logging.getLogger(__name__).error("%s%s", places, type(fault).__name__)
+            log_fault(fault)
             raise HTTPException(500, "The model failed on this request.") from None
 
     @app.get("/health")
@@ -114,7 +111,7 @@ def create_app(router: Router, token: str | None) -> FastAPI:
 
 def serve(router: Router, host: str, port: int, token: str | None) -> None:
     """Answer until the process is stopped."""
-    if host not in _LOOPBACK and not token:
+    if host not in LOOPBACK and not token:
         raise UserError("Other computers could reach {host}, so set a token in GOVTEXT_TOKEN.", host=host)
     if token and not (len(token) >= SHORTEST_TOKEN and all("!" <= letter <= "~" for letter in token)):
         raise UserError("A token needs at least {n} ASCII characters, and no space.", n=SHORTEST_TOKEN)
@@ -122,9 +119,13 @@ def serve(router: Router, host: str, port: int, token: str | None) -> None:
     # No access log: a careless client may put a message into the address.
     config = uvicorn.Config(create_app(router, token), access_log=False, log_level="warning", ws="none")
     with _listen(host, port) as listener:
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        address = f"http://{_in_url(host)}:{listener.getsockname()[1]}"
         print(_("Listening on {address}; /openapi.json describes it.", address=address), file=sys.stderr)
         uvicorn.Server(config).run([listener])
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
 
 
 def _listen(host: str, port: int) -> socket.socket:

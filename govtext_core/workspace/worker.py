@@ -5,11 +5,11 @@ import os
 import sys
 import threading
 import time
-import traceback
 from contextlib import suppress
 
 from filelock import Timeout
 
+from govtext_core.faults import keep_messages_out_of_logs, log_fault
 from govtext_core.i18n import UserError
 from govtext_core.progress import Cancelled, Progress, Update
 from govtext_core.workspace import jobs
@@ -85,8 +85,7 @@ def _told(fault: Exception) -> UserError:
         return UserError("The computer ran out of memory; close other programs, or choose a smaller model.")
     if isinstance(fault, OSError):
         return UserError("The workspace cannot be written to ({reason}).", reason=fault)
-    # The log gets the place and the kind of a fault, but not its text, which may quote a message.
-    print(*traceback.format_tb(fault.__traceback__), type(fault).__name__, file=sys.stderr, flush=True)
+    log_fault(fault)
     return UserError(
         "An unexpected fault ({kind}); worker.log in the workspace says where.", kind=type(fault).__name__
     )
@@ -108,6 +107,7 @@ def serve(workspace: Workspace, lane: str) -> None:
 
 
 if __name__ == "__main__":
+    keep_messages_out_of_logs()
     os.umask(0o077)
     if sys.platform != "win32":
         os.nice(5)  # pages stay quick while a model trains

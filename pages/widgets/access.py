@@ -5,10 +5,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from govtext_core.faults import keep_messages_out_of_logs
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace.sharing import Sharing, check_host, installed_models
 from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
+
+keep_messages_out_of_logs()  # also when started by `streamlit run`
+st.config.set_option("logger.enableRich", False)  # it would print a fault whole, past the log
 
 
 @st.cache_resource(show_spinner=False)

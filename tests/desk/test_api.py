@@ -119,11 +119,11 @@ def test_a_port_in_use_is_told_in_a_sentence(router):
         api.serve(router, "127.0.0.1", taken.getsockname()[1], None)
 
 
-def test_a_fault_is_logged_without_the_message(client, monkeypatch, caplog):
+def test_a_fault_is_logged_without_the_message(client, monkeypatch, capsys):
     monkeypatch.setattr(Router, "route", lambda self, messages: int(messages.at[0, "body"]))
     assert client.post("/route", json=BUS).status_code == 500
-    assert "ValueError" in caplog.text
-    assert BUS["body"] not in caplog.text
+    log = capsys.readouterr().err
+    assert "ValueError" in log and BUS["body"] not in log
 
 
 def test_the_real_server_answers_and_logs_no_request(router, tmp_path):
