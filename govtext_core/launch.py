@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from govtext_core.paths import ROOT
-from govtext_core.workspace.sharing import LOOPBACK, SHARING_FILE, USER_HEADER, Sharing, check_host
-from govtext_core.workspace.store import FOLDER_VARIABLE, Workspace, default_folder
+from govtext_core.workspace.sharing import LOOPBACK, USER_HEADER, Sharing, check_host
+from govtext_core.workspace.store import FOLDER_VARIABLE, SHARING_FILE, Workspace, default_folder
 
 
 def launch(folder: Path | None, host: str, port: int | None, open_browser: bool) -> None:

@@ -8,9 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, HttpUrl, ValidationError
 
 from govtext_core.i18n import UserError
-from govtext_core.workspace.store import Workspace
+from govtext_core.workspace.store import SHARING_FILE, Workspace
 
-SHARING_FILE = "sharing.toml"
 USER_HEADER = "X-Govtext-User"  # set by the proxy
 EVERYONE = "*"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")

@@ -13,7 +13,8 @@ from platformdirs import user_data_path
 from govtext_core.i18n import UserError
 
 FOLDER_VARIABLE = "GOVTEXT_WORKSPACE"
-DATABASE = "workspace.sqlite"
+DATABASE, SHARING_FILE = "workspace.sqlite", "sharing.toml"
+_PUT_IN_BY_HAND = {SHARING_FILE, "encoders", "whisper"}  # perhaps before the first start
 # Script N takes a workspace from format N to N + 1. A released script never changes: add another.
 MIGRATIONS = [Path(__file__).with_name("schema.sql").read_text("utf-8")]
 
@@ -42,11 +43,11 @@ class Workspace:
         return copy(self)
 
     def _claim_folder(self) -> None:
-        if self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
+        if self.folder.is_file() or {path.name for path in self.folder.glob("*")} - _PUT_IN_BY_HAND:
             raise UserError(
                 "{folder} is not a workspace and not empty; choose a new folder.", folder=self.folder
             )
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)  # Windows heeds a mode only here
         self.folder.chmod(0o700)
         (self.folder / DATABASE).touch(0o600)
 

@@ -12,7 +12,7 @@ from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
 
 keep_messages_out_of_logs()  # also when started by `streamlit run`
-st.config.set_option("logger.enableRich", False)  # it would print a fault whole, past the log
+st.set_option("logger.enableRich", False)  # it would print a fault whole, past the log
 
 
 @st.cache_resource(show_spinner=False)

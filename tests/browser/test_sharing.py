@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from govtext_core.paths import ROOT
 from govtext_core.workspace.corpora import add_corpus, list_corpora
+from govtext_core.workspace.decisions import history
 from govtext_core.workspace.store import Workspace
 from tests import samples
 from tests.browser.driving import Visit, free_port, listens
@@ -24,7 +25,18 @@ WITH_PROVIDER, WITH_PROXY = re.findall(r"```toml\n(.*?)```", DOCS, re.DOTALL)
 
 @pytest.fixture
 def workspace(tmp_path):
-    return add_corpus(Workspace(tmp_path / "workspace"), "letters", samples.corpus()).workspace
+    corpus = samples.corpus()
+    corpus.table.loc[:2, "department"] = ""
+    return add_corpus(Workspace(tmp_path / "workspace"), "letters", corpus).workspace
+
+
+def label_a_message(visit):
+    visit.open("desk?view=label")
+    visit.click("交通运输")
+
+
+def names_in_the_log(workspace):
+    return history(list_corpora(workspace)[0])["who"].tolist()
 
 
 def delete_the_corpus(visit):
@@ -59,7 +71,11 @@ def test_signing_in_with_a_provider(browser, serve, workspace):
         delete_the_corpus(viewer := signed_in("viewer@example.org"))
         viewer.see("You may look, but not change")
         assert list_corpora(workspace)
-        delete_the_corpus(signed_in("analyst@example.org"))
+        label_a_message(viewer)
+        viewer.see("You may look, but not change")
+        label_a_message(analyst := signed_in("analyst@example.org"))
+        assert eventually(lambda: names_in_the_log(workspace)) == ["analyst@example.org"]
+        delete_the_corpus(analyst)
         eventually(lambda: not list_corpora(workspace))
 
 
@@ -107,7 +123,9 @@ def test_the_documented_nginx_configuration(browser, serve, workspace):
             viewer.click("Start training")
             viewer.see("You may look, but not change")
 
-            analyst = visit_as("analyst")
+            analyst = visit_as("analyst", extra_http_headers={"X-Govtext-User": "another"})
+            label_a_message(analyst)
+            assert eventually(lambda: names_in_the_log(workspace)) == ["analyst"]
             analyst.open("data")
             analyst.page.get_by_text("Or transcribe call recordings").click()
             analyst.page.get_by_role("combobox", name="Whisper model").fill("/some/folder")
