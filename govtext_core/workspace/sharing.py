@@ -1,7 +1,6 @@
 """Who may use a shared workspace. Signing in is the job of an identity provider or of nginx, never ours."""
 
 import tomllib
-from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -75,11 +74,6 @@ def check_host(host: str | None, sharing: Sharing | None) -> None:
             "Listening on {host} needs sign-in: put an [auth] section in the workspace's sharing.toml.",
             host=host,
         )
-
-
-def installed_models(workspace: Workspace, kind: str) -> dict[str, Path]:
-    """The pretrained models of this kind that were carried into the workspace, by name."""
-    return {path.name: path for path in sorted((workspace.folder / kind).glob("*")) if path.is_dir()}
 
 
 def _listed(name: str, names: list[str]) -> bool:

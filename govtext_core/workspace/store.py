@@ -98,6 +98,10 @@ class Workspace:
     def run_folder(self, run_id: str) -> Path:
         return self.folder / "runs" / run_id
 
+    def pretrained(self, kind: str) -> dict[str, Path]:
+        """The folders that were carried into `encoders` or `whisper`, by name."""
+        return {path.name: path for path in sorted((self.folder / kind).glob("*")) if path.is_dir()}
+
     def sweep(self) -> None:
         """Remove the folders of what was deleted, or never finished."""
         with self.writing() as database:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from govtext_core.faults import keep_messages_out_of_logs
 from govtext_core.i18n import UserError, _
-from govtext_core.workspace.sharing import Sharing, check_host, installed_models
+from govtext_core.workspace.sharing import Sharing, check_host
 from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
 
@@ -61,7 +61,7 @@ def account() -> None:
 
 def choose_pretrained(label: str, kind: str, suggested: list[str]) -> str:
     """A hub name or a folder. On a shared server nobody types one: it could be any of the server's."""
-    installed, is_private = installed_models(workspace(), kind), _sharing() is None
+    installed, is_private = workspace().pretrained(kind), _sharing() is None
     options = [*suggested[:1], *installed, *suggested[1:]]
     name = st.selectbox(label, options, accept_new_options=is_private)
     return str(installed.get(name, name)) if name and (is_private or name in options) else options[0]
