@@ -45,6 +45,7 @@ S = TypeVar("S", bound=Settings)
 
 class Model(ABC, Generic[S]):
     settings_class: ClassVar[type[Settings]]
+    threads: ClassVar[int] = 1  # batches that it may be given at once; torch uses every core by itself
     classes_: list[str]
     held_out_: HeldOut
 
@@ -78,6 +79,10 @@ class Model(ABC, Generic[S]):
     def predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
         """A row for each message and a column for each of `classes_`."""
         return self._predict_proba(messages) if len(messages) else np.empty((0, len(self.classes_)))
+
+    def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
+        """`predict_proba` and `character_weights`, for which a model may share the work."""
+        return self.predict_proba(messages), self.character_weights(messages) if len(messages) else []
 
     def explain(self, messages: pd.DataFrame) -> list[list[Span]]:
         """Each message's words that bear on its prediction, the strongest in favour first."""

@@ -1,8 +1,6 @@
 """A linear machine over character n-grams. The title counts twice: within the text, and on its own."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +15,7 @@ from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut, Model, Settings, balanced_weights, softmax
 from govtext_core.models.ngram_features import Counted, NgramFeatures, per_message
 from govtext_core.progress import Progress
+from govtext_core.text.threads import MOST_THREADS, in_threads
 
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
 _ENOUGH_HELD_OUT = 10_000  # further folds would not improve the calibration
@@ -45,6 +44,7 @@ class Machine(NamedTuple):
 
 class Linear(Model[LinearSettings]):
     settings_class = LinearSettings
+    threads = MOST_THREADS
 
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
@@ -66,8 +66,8 @@ class Linear(Model[LinearSettings]):
             return machine, HeldOut(np.vstack(opinions), targets[held])
 
         # Each machine holds its own weighted copy of the data, so a large corpus gets one at a time.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 1 + 200_000 // len(messages))) as pool:
-            machines, held_out = zip(*pool.map(without, range(-1, wanted)), strict=True)
+        fitted = in_threads(without, range(-1, wanted), 1 + 200_000 // len(messages))
+        machines, held_out = zip(*fitted, strict=True)
         self.machine_ = machines[0]  # no row is in fold -1
         return HeldOut(*map(np.concatenate, zip(*held_out, strict=True)))
 
@@ -111,9 +111,8 @@ class Linear(Model[LinearSettings]):
         return scales * (frequencies >= self._least)
 
     def _features(self, messages: pd.DataFrame) -> Iterator[csr_array]:
-        return (
-            self.features_.weigh(counts, self.machine_.scales) for counts in self.features_.count(messages)
-        )
+        batches = self.features_.count(messages)
+        return (self.features_.weigh(batch.counts, self.machine_.scales) for batch in batches)
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
         return np.vstack([self.machine_.probabilities(rows) for rows in self._features(messages)])
@@ -127,8 +126,15 @@ class Linear(Model[LinearSettings]):
         return np.vstack([np.hstack(part) for part in parts])
 
     def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        predicted = self.predict_proba(messages).argmax(axis=1)
-        return self.features_.spread(messages, self.machine_.scales, self.machine_.weights, predicted)
+        return self.predict_and_weigh(messages)[1]
+
+    def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
+        scales, weights, _ = self.machine_
+        probabilities, shares = np.empty((len(messages), len(self.classes_))), []
+        for batch in self.features_.count(messages):
+            probabilities[batch.at] = self.machine_.probabilities(self.features_.weigh(batch.counts, scales))
+            shares += self.features_.trace(batch, scales, weights, probabilities[batch.at].argmax(axis=1))
+        return probabilities, shares
 
     def save(self, folder: Path) -> None:
         features = {"sizes": np.array(self.features_.sizes), "buckets": self.features_.buckets}

@@ -24,6 +24,15 @@ class Counted(NamedTuple):
     counts: csr_array  # one plus the logarithm of each count
 
 
+class Batch(NamedTuple):
+    """Messages whose n-grams have been counted, with what it takes to trace them back to characters."""
+
+    at: slice
+    counts: csr_array
+    characters: Characters
+    lengths: np.ndarray  # of the texts
+
+
 class NgramFeatures:
     """Feature 0 stands for every n-gram outside `buckets`."""
 
@@ -41,7 +50,7 @@ class NgramFeatures:
         is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
         sizes = [2, 3, 4, 5] if language != "zh" else [1, 2] if is_long else [1, 2, 3]
         counted, frequencies = [], np.zeros(BUCKETS, dtype=np.int64)
-        for at, characters in _characters(messages):
+        for at, characters, _ in _characters(messages):
             progress(N_("Counting character n-grams"), at.start / len(messages))
             counted.append(Counted(at, _count(characters, sizes)))
             np.add.at(frequencies, counted[-1].counts.indices, 1)
@@ -50,8 +59,9 @@ class NgramFeatures:
         features = cls(sizes, np.flatnonzero(frequencies >= least).astype(np.int32), title_weight)
         return features, [Counted(at, features._known(counts)) for at, counts in counted], least
 
-    def count(self, messages: pd.DataFrame) -> Iterator[csr_array]:
-        return (self._known(_count(characters, self.sizes)) for _, characters in _characters(messages))
+    def count(self, messages: pd.DataFrame) -> Iterator[Batch]:
+        for at, characters, lengths in _characters(messages):
+            yield Batch(at, self._known(_count(characters, self.sizes)), characters, lengths)
 
     def weigh(self, counts: csr_array, scales: np.ndarray) -> csr_array:
         """A row for each message: its scaled text at length one, beside its title at the title's weight."""
@@ -63,26 +73,30 @@ class NgramFeatures:
         self, messages: pd.DataFrame, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
     ) -> list[np.ndarray]:
         """Each n-gram's weight for its message's class, shared out among its characters."""
-        lengths = np.array([len(text) for text in joined(messages)])
-        spread = []
-        for at, characters in _characters(messages):
-            message, is_title = np.divmod(characters.rows, 2)
-            chosen, shares = classes[at].take(message), np.zeros(len(message), dtype=np.float32)
-            for size, hashes, whole in characters.ngrams(self.sizes):
-                count = len(whole)
-                features = self._feature_of.take(bucket(hashes) ^ is_title[:count] * _TITLE_SALT)
-                pull = weights.take(features * weights.shape[1] + chosen[:count]) * scales.take(features)
-                pull *= whole / np.float32(size)
-                for offset in range(size):
-                    shares[offset : offset + count] += pull
-            counts = self._known(_count(characters, self.sizes))
-            factors = self._row_factors(counts.data * scales.take(counts.indices), counts.indptr)
-            # Each text is laid out with the two spaces around it, which are cut off again.
-            ends = np.cumsum(lengths[at] + 2)
-            places = (ends - lengths[at] - 1).take(message) + characters.places
-            laid_out = np.bincount(places, shares * factors.take(characters.rows), ends[-1])
-            spread += [text[1:-1] for text in np.split(laid_out, ends[:-1])]
-        return spread
+        batches = self.count(messages)
+        return [text for batch in batches for text in self.trace(batch, scales, weights, classes[batch.at])]
+
+    def trace(
+        self, batch: Batch, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
+    ) -> list[np.ndarray]:
+        """`spread`, for messages that have been counted."""
+        _, counts, characters, lengths = batch
+        run = np.diff(characters.starts)
+        salts, chosen = _salts(len(run)).repeat(run), classes.astype(np.int32).repeat(2).repeat(run)
+        shares = np.zeros(len(salts), dtype=np.float32)
+        for size, hashes, whole in characters.ngrams(self.sizes):
+            count = len(whole)
+            features = self._feature_of.take(bucket(hashes) ^ salts[:count])
+            pull = weights.take(features * weights.shape[1] + chosen[:count]) * scales.take(features)
+            pull *= whole / np.float32(size)
+            for offset in range(size):
+                shares[offset : offset + count] += pull
+        shares *= self._row_factors(counts.data * scales.take(counts.indices), counts.indptr).repeat(run)
+        # Each text is laid out with the two spaces around it, which are cut off again.
+        ends = np.cumsum(lengths + 2)
+        starts = ends - lengths - 1
+        laid_out = np.bincount(starts.repeat(2).repeat(run) + characters.places, shares, ends[-1])
+        return [laid_out[start : end - 1] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def _known(self, counts: csr_array) -> csr_array:
         counts.indices[:] = self._feature_of.take(counts.indices)
@@ -101,14 +115,18 @@ def per_message(counts: csr_array) -> csr_array:
     return csr_array((counts.data, counts.indices, counts.indptr[::2].copy()), shape)
 
 
-def _characters(messages: pd.DataFrame) -> Iterator[tuple[slice, Characters]]:
+def _characters(messages: pd.DataFrame) -> Iterator[tuple[slice, Characters, np.ndarray]]:
     texts, titles = joined(messages), messages["title"].tolist()
     for at in batches(texts):
-        yield at, Characters.of([text for pair in zip(texts[at], titles[at], strict=True) for text in pair])
+        pairs = zip(texts[at], titles[at], strict=True)
+        yield at, Characters.of([text for pair in pairs for text in pair]), np.array([*map(len, texts[at])])
+
+
+def _salts(rows: int) -> np.ndarray:
+    return np.tile(np.array([0, _TITLE_SALT], dtype=np.uint32), rows // 2)
 
 
 def _count(characters: Characters, sizes: list[int]) -> csr_array:
-    salts = np.tile(np.array([0, _TITLE_SALT], dtype=np.uint32), int(characters.rows[-1]) // 2 + 1)
-    counts = count_ngrams(characters, sizes, salts)
+    counts = count_ngrams(characters, sizes, _salts(len(characters.starts) - 1))
     counts.data = 1 + np.log(counts.data)
     return counts

@@ -40,7 +40,8 @@ def fit_svm(
     for step, number in enumerate(order):
         progress(N_("Training"), step / len(order))
         features, targets, rows = chunks[number]
-        matrix = features.indptr, features.indices, features.data
+        # Numba checks a signed index for being negative at each use.
+        matrix = features.indptr, features.indices.astype(np.int32, copy=False).view(np.uint32), features.data
         _descend(
             *matrix, targets, rng.permutation(rows), positive_costs, cost, duals[number], weights, intercepts
         )
@@ -80,13 +81,15 @@ def _descend(
     classes = len(intercepts)
     scores = np.empty(classes, dtype=np.float32)
     for row in rows:
+        own_columns, own_values = (
+            columns[starts[row] : starts[row + 1]],
+            values[starts[row] : starts[row + 1]],
+        )
         scores[:] = intercepts
+        _add_scores(own_columns, own_values, weights, scores)
         square = _INTERCEPT
-        for entry in range(starts[row], starts[row + 1]):
-            column, value = np.uint32(columns[entry]), values[entry]
-            square += value * value
-            for k in range(classes):
-                scores[k] += value * weights[column, k]
+        for entry in range(len(own_values)):
+            square += own_values[entry] * own_values[entry]
         for k in range(classes):
             sign, ridge = (1, 0.5 / positive_costs[k]) if k == targets[row] else (-1, 0.5 / cost)
             gradient = sign * scores[k] - 1 + ridge * duals[row, k]
@@ -95,5 +98,19 @@ def _descend(
                 duals[row, k] += change
                 step = np.float32(sign * change)
                 intercepts[k] += step * _INTERCEPT
-                for entry in range(starts[row], starts[row + 1]):
-                    weights[np.uint32(columns[entry]), k] += step * values[entry]
+                for entry in range(len(own_values)):
+                    weights[own_columns[entry], k] += step * own_values[entry]
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _add_scores(columns: np.ndarray, values: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+    """Four features at a time, so that the processor waits for their weights together."""
+    rest = len(columns) % 4
+    for at in range(rest):
+        for k in range(len(scores)):
+            scores[k] += values[at] * weights[columns[at], k]
+    for at in range(rest, len(columns), 4):
+        a, b, c, d = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
+        w, x, y, z = values[at], values[at + 1], values[at + 2], values[at + 3]
+        for k in range(len(scores)):
+            scores[k] += w * weights[a, k] + x * weights[b, k] + y * weights[c, k] + z * weights[d, k]

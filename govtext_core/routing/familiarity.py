@@ -24,7 +24,7 @@ class Familiarity:
 
     @classmethod
     def learn(cls, texts: Sequence[str], language: Language) -> Self:
-        counts = list(_ngrams(texts[:: len(texts) // _SAMPLE + 1], language))
+        counts = list(_ngrams(_heads(texts[:: len(texts) // _SAMPLE + 1]), language))
         messages = np.bincount(np.concatenate([chunk.indices for chunk in counts]), minlength=BUCKETS)
         # A training message has to find its n-grams in two others.
         shares = np.concatenate([_known_share(chunk, messages >= 3) for chunk in counts])
@@ -35,18 +35,24 @@ class Familiarity:
 
         Wording alone cannot tell an off-topic text from a plain-spoken one, hence the middle grade.
         """
-        shares = np.concatenate(
-            [[], *(_known_share(chunk, self.known) for chunk in _ngrams(texts, language))]
-        )
-        letters = [sum(map(str.isalpha, set(text.lstrip()[:HEAD]))) for text in texts]
-        shares *= np.array(letters) >= _FEWEST_LETTERS
+        heads = _heads(texts)
+        shares = np.concatenate([[], *(_known_share(part, self.known) for part in _ngrams(heads, language))])
+        # The first few characters nearly always settle it.
+        shares *= [_has_letters(head[:8]) or _has_letters(head) for head in heads]
         return np.select([shares > self.floor, shares > self.floor / 2], [USUAL, UNUSUAL], STRANGE)
 
 
-def _ngrams(texts: Sequence[str], language: Language) -> Iterator[csr_array]:
+def _heads(texts: Sequence[str]) -> list[str]:
+    return [text.lstrip()[:HEAD] for text in texts]
+
+
+def _has_letters(text: str) -> bool:
+    return sum(map(str.isalpha, set(text))) >= _FEWEST_LETTERS
+
+
+def _ngrams(heads: Sequence[str], language: Language) -> Iterator[csr_array]:
     # Short n-grams tell words from noise, and long ones tell one subject's phrases from another's.
     sizes = [2, 3, 4] if language == "zh" else [4, 6]
-    heads = [text.lstrip()[:HEAD] for text in texts]
     for at in batches(heads):
         yield count_ngrams(Characters.of(heads[at]), sizes, np.zeros(at.stop - at.start, dtype=np.uint32))
 

@@ -1,47 +1,67 @@
-"""The few words that most speak for a message's predicted class."""
+"""The few words that most speak for a message's predicted class, for a whole batch at once."""
 
-import re
-from itertools import accumulate
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from govtext_core.models.contract import Model
+from govtext_core.text.normalising import code_points
 from govtext_core.text.preparation import Preparation, joined
 
 _COUNT = 5
 _CLAUSES = 5  # only the weightiest clauses are cut into words, which is the slow step
-_CLAUSE = re.compile(r"[^,。!?;、]*[,。!?;、]?")
+_CLAUSE_ENDS = ",。!?;、"
 
 
-def keywords(model: Model[Any], prepared: pd.DataFrame) -> list[str]:
-    """For each message, up to five terms as it spells them, the strongest first."""
-    if prepared.empty:
-        return []
-    messages = zip(joined(prepared), prepared["original"], model.character_weights(prepared), strict=True)
-    return [" ".join(_strongest(model.preparation, *message)) for message in messages]
+def keywords(preparation: Preparation, prepared: pd.DataFrame, shares: list[np.ndarray]) -> list[str]:
+    """Each message's five strongest terms, as it spells them. `shares` are its characters' weights."""
+    codes, offsets = code_points(joined(prepared))
+    if not len(codes):
+        return [""] * len(prepared)
+    weights = np.concatenate(shares, dtype=np.float64)
+    text, places = _laid_out(codes, *_weightiest_clauses(codes, offsets, weights))
+    words = preparation.segmenter.pieces(text)
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    firsts = lengths.cumsum() - lengths
+    strengths = np.add.reduceat(weights.take(places), firsts)
+
+    found = np.flatnonzero((strengths > 0) & (lengths > 1))
+    kinds, distinct = pd.factorize(np.array(words, dtype=object)[found])
+    is_term = np.fromiter(map(preparation.is_term, distinct), bool, len(distinct))[kinds]
+    found, kinds = found[is_term], kinds[is_term]
+    starts = places[firsts[found]]
+    rows = offsets.searchsorted(starts, "right") - 1
+    order = np.lexsort((-strengths[found], rows))  # by message, the strongest first
+    order = order[~pd.Index(rows[order] * len(distinct) + kinds[order]).duplicated()]  # each word once
+    order = order[np.arange(len(order)) - rows[order].searchsorted(rows[order]) < _COUNT]
+
+    originals = prepared["original"].tolist()
+    terms: list[list[str]] = [[] for _ in originals]
+    for row, start, length in np.array([rows, starts - offsets[rows], lengths[found]]).T[order].tolist():
+        terms[row].append(originals[row][start : start + length])
+    return list(map(" ".join, terms))
 
 
-def _strongest(preparation: Preparation, text: str, original: str, weights: np.ndarray) -> list[str]:
-    clauses = _CLAUSE.findall(text)
-    starts = [0, *accumulate(map(len, clauses))]
-    chosen = range(len(clauses))
-    if len(clauses) > _CLAUSES + 1:  # the last match is always empty
-        chosen = np.maximum.reduceat(weights, starts[:-2]).argsort()[-_CLAUSES:].tolist()
-    found = []
-    for number in chosen:
-        start, end = starts[number], starts[number + 1]
-        running, at = [0, *accumulate(weights[start:end].tolist())], 0
-        for word in preparation.segmenter.pieces(clauses[number]):
-            after = at + len(word)
-            if (weight := running[after] - running[at]) > 0:
-                found.append((weight, word, start + at))
-            at = after
-    terms: dict[str, str] = {}
-    for _, word, start in sorted(found, reverse=True):
-        if preparation.is_term(word):
-            terms.setdefault(word, original[start : start + len(word)])
-            if len(terms) == _COUNT:
-                break
-    return list(terms.values())
+def _weightiest_clauses(
+    codes: np.ndarray, offsets: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and lengths of those clauses of each text that hold its heaviest characters."""
+    is_edge = np.zeros(len(codes) + 1, dtype=bool)
+    is_edge[offsets] = True
+    for mark in _CLAUSE_ENDS:
+        is_edge[1:] |= codes == ord(mark)
+    edges = np.flatnonzero(is_edge)
+    peaks = np.maximum.reduceat(weights, edges[:-1])
+    texts = pairwise(edges.searchsorted(offsets).tolist())
+    chosen = np.concatenate([first + peaks[first:end].argsort()[-_CLAUSES:] for first, end in texts])
+    return edges[chosen], edges[chosen + 1] - edges[chosen]
+
+
+def _laid_out(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tuple[str, np.ndarray]:
+    """These stretches as one text, a line each, and every character's place in `codes`."""
+    ends = (lengths + 1).cumsum()
+    places = np.arange(ends[-1]) + (starts + lengths + 1 - ends).repeat(lengths + 1)
+    places[ends - 1] = 0
+    laid_out = codes.take(places)
+    laid_out[ends - 1] = ord("\n")
+    return laid_out.tobytes().decode("utf-32-le"), places

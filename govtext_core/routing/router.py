@@ -1,6 +1,7 @@
 """What is saved, loaded and served: a model with its text preparation, calibration and routing policy."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -18,9 +19,10 @@ from govtext_core.routing.familiarity import Familiarity
 from govtext_core.routing.keywords import keywords
 from govtext_core.routing.policy import Policy, ranking
 from govtext_core.text.preparation import joined
+from govtext_core.text.threads import in_threads
 
 _PLACES = (("predicted", "confidence"), ("second", "second_confidence"), ("third", "third_confidence"))
-_BATCH = 5000  # messages between reports of progress
+_BATCH = 2500  # messages between reports of progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,18 +75,24 @@ class Router:
         self, messages: pd.DataFrame, progress: Progress = SILENT, with_keywords: bool = True
     ) -> pd.DataFrame:
         """For each message: its three likeliest classes with their confidence, a decision, and keywords."""
+        batches = [messages.iloc[start : start + _BATCH] for start in range(0, max(len(messages), 1), _BATCH)]
+        progress(N_("Routing messages"))
         routed = []
-        for start in range(0, max(len(messages), 1), _BATCH):
-            progress(N_("Routing messages"), start / max(len(messages), 1))
-            prepared = self.model.preparation.messages(messages.iloc[start : start + _BATCH])
-            columns = self._decisions(prepared)
-            if with_keywords:
-                columns["keywords"] = keywords(self.model, prepared)
-            routed.append(pd.DataFrame(columns, prepared.index))
+        for batch in in_threads(partial(self._routed, with_keywords), batches, self.model.threads):
+            routed.append(batch)
+            progress(N_("Routing messages"), len(routed) / len(batches))
         return pd.concat(routed)
 
-    def _decisions(self, prepared: pd.DataFrame) -> dict[str, Any]:
-        probabilities = calibrate(self.model.predict_proba(prepared), self.temperature)
+    def _routed(self, with_keywords: bool, messages: pd.DataFrame) -> pd.DataFrame:
+        prepared = self.model.preparation.messages(messages)
+        if not with_keywords:
+            return pd.DataFrame(self._decisions(prepared, self.model.predict_proba(prepared)), prepared.index)
+        probabilities, shares = self.model.predict_and_weigh(prepared)
+        terms = keywords(self.model.preparation, prepared, shares)
+        return pd.DataFrame(self._decisions(prepared, probabilities) | {"keywords": terms}, prepared.index)
+
+    def _decisions(self, prepared: pd.DataFrame, uncalibrated: np.ndarray) -> dict[str, Any]:
+        probabilities = calibrate(uncalibrated, self.temperature)
         columns: dict[str, Any] = {}
         for (name, confidence), numbers in zip(_PLACES, ranking(probabilities, 3).T, strict=False):
             columns[name] = np.array(self.classes, dtype=object)[numbers]

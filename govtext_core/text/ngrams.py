@@ -19,6 +19,7 @@ class Characters:
     """Texts laid end to end, each between two spaces, with runs of blanks cut to one."""
 
     codes: np.ndarray
+    starts: np.ndarray  # where each text begins, and the last ends
     rows: np.ndarray  # the text that each character is from
     places: np.ndarray  # and its index there: -1 for the space before the text
 
@@ -29,9 +30,10 @@ class Characters:
         keep[1:] |= keep[:-1].copy()
         keep[offsets[:-1]] = True
         kept = np.flatnonzero(keep)
-        counts = np.diff(np.searchsorted(kept, offsets))
+        starts = np.searchsorted(kept, offsets)
+        counts = np.diff(starts)
         rows = np.repeat(np.arange(len(texts), dtype=np.uint32), counts)
-        return cls(codes[kept], rows, kept - np.repeat(offsets[:-1] + 1, counts))
+        return cls(codes.take(kept), starts, rows, kept - np.repeat(offsets[:-1] + 1, counts))
 
     def ngrams(self, sizes: Sequence[int]) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         """For each size: the hash of the n-gram at every character, and whether it lies in one text."""
@@ -56,7 +58,7 @@ def batches(texts: Sequence[str], characters: int = 200_000, rows: int = 512) ->
 
 def count_ngrams(characters: Characters, sizes: Sequence[int], salts: np.ndarray) -> csr_array:
     """How often each text of one batch has an n-gram in each bucket. Equal salts share their buckets."""
-    marks = (np.arange(len(salts), dtype=np.uint32) << BITS | salts).take(characters.rows)
+    marks = (np.arange(len(salts), dtype=np.uint32) << BITS | salts).repeat(np.diff(characters.starts))
     keys = np.concatenate(
         [(marks[: len(whole)] ^ bucket(hashes))[whole] for _, hashes, whole in characters.ngrams(sizes)]
     )
@@ -66,7 +68,7 @@ def count_ngrams(characters: Characters, sizes: Sequence[int], salts: np.ndarray
     keys = keys.take(firsts)
     starts = np.append(np.searchsorted(keys, np.arange(len(salts), dtype=np.uint32) << BITS), len(keys))
     return csr_array(
-        (counts, (keys % BUCKETS).view(np.int32), starts.astype(np.int32)), (len(salts), BUCKETS)
+        (counts, (keys & (BUCKETS - 1)).view(np.int32), starts.astype(np.int32)), (len(salts), BUCKETS)
     )
 
 
