@@ -1,17 +1,16 @@
 """Make changed copies of training messages."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import count
-from random import Random
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
 from govtext_core.augment.balance import copy_counts
+from govtext_core.augment.drafts import Piece
 from govtext_core.augment.layout import Cutter
-from govtext_core.augment.operations import Copier, Draft, Piece
+from govtext_core.augment.operations import Copier
 from govtext_core.augment.sample import draw_sample
 from govtext_core.augment.settings import RATES, Augmentation, WordLists
 from govtext_core.augment.synonyms import Origin, Synonyms, learn_synonyms
@@ -21,7 +20,8 @@ from govtext_core.progress import SILENT, Progress
 from govtext_core.text.normalising import normalise
 from govtext_core.text.preparation import Preparation
 
-_COLUMNS = ["source", "title", "body", "operations"]
+_COLUMNS = ["title", "body", "operations"]
+_BATCH = 3000  # copies
 
 
 class Learned(BaseModel, frozen=True):
@@ -42,9 +42,7 @@ class Augmenter:
         self._all_terms = set().union(*self._terms.values())
         added = [term for terms in settings.added_terms.values() for term in terms]
         self._cutter = Cutter(preparation, [*added, *self._own])
-        self._choices: Callable[[str], Callable[[str], list[str]]] = cache(
-            lambda label: cache(partial(self._replacements, label))
-        )
+        self._choices = cache(self._replacements)
 
     @classmethod
     def learn(
@@ -57,10 +55,10 @@ class Augmenter:
     ) -> "Augmenter":
         if settings.method == "aeda":
             return cls(Learned(), preparation, settings)
-        samples = draw_sample(train, preparation, seed, progress.part(0, 0.1))
-        synonyms = learn_synonyms(samples, preparation, seed, progress.part(0.1, 0.8))
+        samples = draw_sample(train, preparation, seed, progress.part(0, 0.25))
+        synonyms = learn_synonyms(samples, preparation, seed, progress.part(0.25, 0.75))
         topics = fit_topics(
-            samples if settings.method == "tda" else [], settings.topics, seed, progress.part(0.8, 1)
+            samples if settings.method == "tda" else [], settings.topics, seed, progress.part(0.75, 1)
         )
         learned = Learned(topics=topics, synonyms=synonyms)
         return cls(learned, preparation, settings)
@@ -84,49 +82,63 @@ class Augmenter:
 
     def preview(self, text: str, label: str, seed: int) -> list[Piece]:
         """One copy of a text, with its changes marked."""
-        return next(self._drafts("", text, label, Random(seed), {("", text)}))[0].marked()
+        copier = self._copier([""], [text], [label], self.settings, np.random.default_rng(seed))
+        drafts = (copier.drafts(np.array([0]), insistence) for insistence in count())
+        return next(draft for draft in drafts if draft.texts() != [("", text)]).marked()
 
     def preview_alone(self, text: str, label: str, seed: int, rate: str) -> list[Piece]:
         """What the one TDA operation with this rate makes of a text. It may find nothing to change."""
         alone = self.settings.model_copy(update={other: 0 for other in RATES.values() if other != rate})
-        layout, language = self._cutter.layout("", text), self.preparation.language
-        copier = Copier(layout, self._choices(label), language, alone, Random(seed))
-        drafts = [copier.draft(insistence) for insistence in range(4)]
-        return next((draft for draft in drafts if draft.operations), drafts[0]).marked()
+        copier = self._copier([""], [text], [label], alone, np.random.default_rng(seed))
+        drafts = [copier.drafts(np.array([0]), insistence) for insistence in range(4)]
+        return next((draft for draft in drafts if any(draft.summaries())), drafts[0]).marked()
 
     def copies(self, train: pd.DataFrame, seed: int, progress: Progress = SILENT) -> pd.DataFrame:
         """The copies alone: `source` (an index label of `train`), `title`, `body` and `operations`."""
-        wanted = copy_counts(train["label"], self.settings, seed)
-        titles, bodies, labels = (train[name].tolist() for name in ("title", "body", "label"))
-        seen, random, total = set(zip(titles, bodies, strict=True)), Random(seed), wanted.sum()
-        rows: list[tuple[str, str, str]] = []
-        for at in np.flatnonzero(wanted).tolist():
-            drafts = self._drafts(titles[at], bodies[at], labels[at], random, seen)
-            for _ in range(wanted[at]):
-                if len(rows) % 500 == 0:
-                    progress(N_("Making copies"), len(rows) / total)
-                draft, texts = next(drafts)
-                rows.append((*texts, draft.summary()))
-        copies = pd.DataFrame(rows, columns=_COLUMNS[1:], dtype=str)
-        return copies.assign(source=train.index.to_flat_index().repeat(wanted))[_COLUMNS]
+        sources = np.arange(len(train)).repeat(copy_counts(train["label"], self.settings, seed))
+        # Hashes, or every copy would be held twice. Two that collide cost only another draft.
+        seen = set(map(hash, zip(train["title"], train["body"], strict=True)))
+        random, batches = np.random.default_rng(seed), [pd.DataFrame(columns=_COLUMNS, dtype=str)]
+        for start in range(0, len(sources), _BATCH):
+            progress(N_("Making copies"), start / len(sources))
+            rows, among = np.unique(sources[start : start + _BATCH], return_inverse=True)
+            titles, bodies, labels = (train[name].iloc[rows].tolist() for name in ("title", "body", "label"))
+            batches.append(
+                _distinct(self._copier(titles, bodies, labels, self.settings, random), among, seen)
+            )
+        progress(N_("Making copies"), 1)
+        copies = pd.concat(batches, ignore_index=True)
+        copies.insert(0, "source", train.index.to_flat_index()[sources])
+        return copies
 
     def _replacements(self, label: str, word: str) -> list[str]:
         replaceable = self.settings.method != "tda" or word in self._terms.get(label, ())
         return list(self.synonyms(word, label)) if replaceable else []
 
-    def _drafts(
-        self, title: str, body: str, label: str, random: Random, seen: set[tuple[str, str]]
-    ) -> Iterator[tuple[Draft, tuple[str, str]]]:
-        """Copies without end, each unlike any text in `seen`, to which it is added."""
-        layout = self._cutter.layout(title, body)
-        copier = Copier(layout, self._choices(label), self.preparation.language, self.settings, random)
-        while True:
-            for rejected in count():
-                draft = copier.draft(rejected)
-                if (texts := draft.texts()) not in seen:
-                    break
-            seen.add(texts)
-            yield draft, texts
+    def _copier(
+        self,
+        titles: list[str],
+        bodies: list[str],
+        labels: list[str],
+        settings: Augmentation,
+        random: np.random.Generator,
+    ) -> Copier:
+        layout = self._cutter.layout(titles, bodies)
+        return Copier(layout, labels, self._choices, self.preparation.language, settings, random)
+
+
+def _distinct(copier: Copier, sources: np.ndarray, seen: set[int]) -> pd.DataFrame:
+    """A copy for each of `sources`, unlike any text whose hash is in `seen`, to which it is added."""
+    made: dict[int, tuple[str, str, str]] = {}
+    waiting, insistence = list(range(len(sources))), 0
+    while waiting:
+        drafts = copier.drafts(sources[waiting], insistence)
+        for at, texts, summary in zip(waiting, drafts.texts(), drafts.summaries(), strict=True):
+            if (key := hash(texts)) not in seen:
+                seen.add(key)
+                made[at] = *texts, summary
+        waiting, insistence = [at for at in waiting if at not in made], insistence + 1
+    return pd.DataFrame([made[at] for at in range(len(sources))], columns=_COLUMNS, dtype=str)
 
 
 def augment(
@@ -139,8 +151,8 @@ def augment(
     """Learn from `train`, and return only the copies: `source`, `title`, `body` and `operations`."""
     if not copy_counts(train["label"], settings, seed).any():
         return Augmenter(Learned(), preparation, settings).copies(train, seed)
-    augmenter = Augmenter.learn(train, preparation, settings, seed, progress.part(0, 0.7))
-    return augmenter.copies(train, seed, progress.part(0.7, 1))
+    augmenter = Augmenter.learn(train, preparation, settings, seed, progress.part(0, 0.6))
+    return augmenter.copies(train, seed, progress.part(0.6, 1))
 
 
 def _by_prepared_word(lists: WordLists) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from govtext_core.augment.operations import Change, Piece
+from govtext_core.augment.drafts import Change, Piece
 from govtext_core.text.segmenting import Segmenter
 
 _CHANGES: dict[str, Change] = {"equal": "kept", "insert": "inserted", "replace": "replaced"}

@@ -1,10 +1,13 @@
-"""A message cut into pieces, and the places where it may be changed."""
+"""Messages cut into pieces, and the places where they may be changed. The pieces lie end to end."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import chain
+
+import numpy as np
+import pandas as pd
 
 from govtext_core.augment.lexicon import is_negation
 from govtext_core.text.normalising import normalise
@@ -18,18 +21,28 @@ _LOCKED = {
     True: re.compile(rf"{_NEGATED}|(?<=x)[tw]|[tw](?=x|p[twn])|(?<=[twn]p)[tw]"),  # top-up, gov.uk, @name
     False: re.compile(rf"{_NEGATED}|(?<=x)[twc]"),  # a number keeps its unit
 }
-_GAP = {True: re.compile(r"[tw](?= +[tw])"), False: re.compile(r"[twc](?=[tw])")}
-_CLAUSE = re.compile(r"[twc ]+")
 
 
 @dataclass(frozen=True)
 class Layout:
-    pieces: list[str]  # as the citizen wrote them, the title's first
-    words: list[str]  # the same, prepared
-    body_start: int
-    clauses: dict[int, list[int]]  # for each word that may change, all such words of its clause
-    gaps: list[int]  # pieces after which something may be inserted
-    end: int  # the place after the last text, for a message with no gap
+    """Every title and body ends in an empty piece: no rule reaches across it, and any text can grow there."""
+
+    text: str  # as the citizens wrote it
+    edges: np.ndarray  # where each piece begins in it, and where the last ends
+    codes: np.ndarray  # of each piece, its number in `words`
+    words: np.ndarray  # the distinct pieces, prepared
+    closings: np.ndarray  # the empty pieces: a title's, its body's, the next title's and so on
+    free: np.ndarray  # the pieces that may change
+    clauses: np.ndarray  # of each piece, a number that its clause shares
+    gaps: np.ndarray  # the pieces after which something may be inserted
+    ends: np.ndarray  # of each message, the place after its last text, for when it has no gap
+
+    def messages_of(self, pieces: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.closings[1::2], pieces)
+
+    def written(self, pieces: np.ndarray) -> list[str]:
+        spans = zip(self.edges[pieces].tolist(), self.edges[pieces + 1].tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
 
 
 class Cutter:
@@ -41,20 +54,32 @@ class Cutter:
         self._spaced = preparation.language != "zh"
         self._kind = cache(self._kind_of)
 
-    def layout(self, title: str, body: str) -> Layout:
-        head, rest = map(self._segmenter.pieces, self._preparation.texts([title, body]))
-        # An empty piece closes each part: no rule reaches across it, and any text can grow at its end.
-        words, text = [*head, "", *rest, ""], title + body
-        pieces = [text[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
-        kinds = "".join(map(self._kind, words))
-        kinds = _LOCKED[self._spaced].sub(lambda found: "x" * len(found[0]), kinds)
-        clauses = {}
-        for clause in _CLAUSE.finditer(kinds):
-            free = [at for at in range(*clause.span()) if kinds[at] in "tw"]
-            clauses.update(dict.fromkeys(free, free))
-        gaps = [gap.start() for gap in _GAP[self._spaced].finditer(kinds)]
-        end = len(head) if title and not body else len(words) - 1
-        return Layout(pieces, words, len(head) + 1, clauses, gaps, end)
+    def layout(self, titles: Sequence[str], bodies: Sequence[str]) -> Layout:
+        texts = [*chain.from_iterable(zip(titles, bodies, strict=True))]
+        cut = ((*self._segmenter.pieces(text), "") for text in self._preparation.texts(texts))
+        codes, words = pd.factorize(np.fromiter(chain.from_iterable(cut), object))
+        lengths = np.fromiter(map(len, words), np.int64)[codes]
+        letters = np.frombuffer("".join(map(self._kind, words)).encode(), np.uint8)[codes].tobytes().decode()
+        locked = _LOCKED[self._spaced].sub(lambda found: "x" * len(found[0]), letters)
+        kinds = np.frombuffer(locked.encode(), np.uint8)
+        is_free, is_blank = (kinds == ord("t")) | (kinds == ord("w")), kinds == ord(" ")
+        is_word = is_free | (kinds == ord("c"))
+        # A gap lies before a word that is free; where words have blanks between them, across the blanks.
+        solid = np.flatnonzero(~is_blank) if self._spaced else np.arange(len(kinds))
+        is_gap = is_word[solid[:-1]] & is_free[solid[1:]] & ((np.diff(solid) > 1) == self._spaced)
+        closings = np.flatnonzero(lengths == 0)
+        is_title_alone = [bool(title) and not body for title, body in zip(titles, bodies, strict=True)]
+        return Layout(
+            text="".join(texts),
+            edges=np.append(0, lengths.cumsum()),
+            codes=codes,
+            words=words,
+            closings=closings,
+            free=np.flatnonzero(is_free),
+            clauses=np.cumsum(~is_word & ~is_blank),
+            gaps=solid[:-1][is_gap],
+            ends=np.where(is_title_alone, closings[::2], closings[1::2]),
+        )
 
     def _kind_of(self, word: str) -> str:
         if not word:
@@ -67,8 +92,8 @@ class Cutter:
             return "t"
         if word in ',.;:?!。、¿¡"“”()':
             return "p"
-        letters = re.sub("['’ ]", "", word)
-        if not letters.isalpha() or (not self._spaced and word.isascii()):
+        is_letters = word.isalpha() or re.sub("['’ ]", "", word).isalpha()
+        if not is_letters or (not self._spaced and word.isascii()):
             return "x"
         if not self._spaced and len(word) == 1:  # often part of a name that the dictionary lacks
             return "c"

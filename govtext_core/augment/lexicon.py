@@ -96,14 +96,20 @@ def part_of_speech(word: str, language: Language) -> str | None:
     if language == "es":  # the ending carries the class, the gender and the number
         return word[-2:] if word[-1] in "srn" else word[-1]
     if language == "en":
-        tag = _tags("textblob/en/en-lexicon.txt", 1).get(word, "")
+        tag = _tag(word, "textblob/en/en-lexicon.txt", 1)
         return tag if tag.startswith(("NN", "VB")) and not tag.startswith("NNP") else None
-    return _CHINESE_TAGS.get(_tags("jieba/dict.txt", 2).get(word, ""))
+    return _CHINESE_TAGS.get(_tag(word, "jieba/dict.txt", 2))
+
+
+def _tag(word: str, dictionary: str, column: int) -> str:
+    """The word's usual tag. So few are asked for that searching is quicker than parsing every entry."""
+    entries = _entries(dictionary)
+    start = entries.find(key := f"\n{word} ".encode())
+    return entries[start : start + len(key) + 20].split()[column].decode() if start >= 0 else ""
 
 
 @cache
-def _tags(dictionary: str, column: int) -> dict[str, str]:
-    """Each word's usual tag. Read as a file: TextBlob would import all of NLTK, and jieba build a cache."""
+def _entries(dictionary: str) -> bytes:
+    """Read as a file: TextBlob would import all of NLTK, and jieba build a cache."""
     path = Path(str(distribution(dictionary.partition("/")[0]).locate_file(dictionary)))
-    entries = map(str.split, path.read_text("utf-8").splitlines())
-    return {entry[0]: entry[column] for entry in entries if len(entry) > column}
+    return b"\n" + path.read_bytes()

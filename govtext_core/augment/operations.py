@@ -1,17 +1,18 @@
-"""The changes that make a copy, and how TDA, EDA and AEDA combine them."""
+"""The changes that make a copy, and how TDA, EDA and AEDA combine them. Each acts on many copies at once."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
-from random import Random
-from typing import Literal, NamedTuple, TypeVar
+from itertools import chain
+from typing import NamedTuple, Self
 
+import numpy as np
+import pandas as pd
+
+from govtext_core.augment.drafts import Drafts
+from govtext_core.augment.drafts import Piece as Piece
 from govtext_core.augment.layout import Layout
 from govtext_core.augment.settings import Augmentation
 from govtext_core.i18n import N_
 from govtext_core.text.language import Language
-
-Change = Literal["kept", "inserted", "replaced", "swapped", "deleted"]
-T = TypeVar("T")
 
 OPERATIONS = {
     "TI": N_("Topic-term insertion"),
@@ -25,141 +26,156 @@ OPERATIONS = {
 _EDA_RATE = 0.1
 
 
-class Piece(NamedTuple):
-    text: str  # a deleted piece is shown, but is no part of the copy
-    change: Change
-    was: str = ""  # what stood where a replaced or swapped piece stands
+class _Lists(NamedTuple):
+    """Numbered lists, end to end."""
 
+    items: np.ndarray
+    starts: np.ndarray
+    sizes: np.ndarray
 
-class Draft:
-    """One copy, kept as its differences from the source."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self.changed: dict[int, tuple[str, Change]] = {}
-        self.inserted: dict[int, str] = {}
-        self.operations: set[str] = set()
-
-    def insert(self, at: int, text: str, code: str) -> None:
-        self.inserted[at] = self.inserted.get(at, "") + text
-        self.operations.add(code)
-
-    def texts(self) -> tuple[str, str]:
-        pieces = self.layout.pieces.copy()
-        for at, (text, _) in self.changed.items():
-            pieces[at] = text
-        for at, text in self.inserted.items():
-            pieces[at] += text
-        return "".join(pieces[: self.layout.body_start]), "".join(pieces[self.layout.body_start :])
-
-    def summary(self) -> str:
-        return "+".join(code for code in OPERATIONS if code in self.operations)
-
-    def marked(self) -> list[Piece]:
-        pieces = []
-        for at, old in enumerate(self.layout.pieces):
-            text, change = self.changed.get(at, (old, "kept"))
-            pieces.append(Piece(old, change) if change in ("kept", "deleted") else Piece(text, change, old))
-            pieces.append(Piece(self.inserted.get(at, ""), "inserted"))
-        runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.change)
-        merged = [(change, list(run)) for change, run in runs]
-        return [
-            Piece("".join(p.text for p in run), change, "".join(p.was for p in run)) for change, run in merged
-        ]
+    @classmethod
+    def of(cls, items: np.ndarray, owners: np.ndarray, count: int = 0) -> Self:
+        """`owners` has each item's list, in rising order."""
+        sizes = np.bincount(owners, minlength=count)
+        return cls(items, sizes.cumsum() - sizes, sizes)
 
 
 class Copier:
-    """Makes copies of one message. `synonyms` holds the words that this method may replace."""
+    """Makes copies of some messages. `synonyms` says, by class and word, what may replace the word."""
 
     def __init__(
         self,
         layout: Layout,
-        synonyms: Callable[[str], Sequence[str]],
+        labels: Sequence[str],
+        synonyms: Callable[[str, str], Sequence[str]],
         language: Language,
         settings: Augmentation,
-        random: Random,
+        random: np.random.Generator,
     ) -> None:
-        self._layout, self._settings, self._random = layout, settings, random.random
-        self._space, self._marks = ("", "。；？：！，") if language == "zh" else (" ", ".;?:!,")
-        self._synonyms = {at: found for at in layout.clauses if (found := synonyms(layout.words[at]))}
-        self._terms = list(self._synonyms)
-        self._movable = [at for at, clause in layout.clauses.items() if len(clause) > 1]
+        self._layout, self._settings, self._random = layout, settings, random
+        self._space, marks = ("", "。；？：！，") if language == "zh" else (" ", ".;?:!,")
+        self._marks, free = np.array([*marks], dtype=object), layout.free
 
-    def draft(self, insistence: int = 0) -> Draft:
-        """`insistence` counts the drafts just rejected as repeats: the higher, the more is changed."""
-        draft = Draft(self._layout)
-        steps = self._steps()
-        for operation, code, amount in steps:
-            for _ in range(int(amount + self._random())):  # rounded at random, so a low rate still acts
-                operation(draft, code)
-        if possible := [step for step in steps if step[2] > 0]:
-            for _ in range((insistence + 1) // 2):
-                operation, code, _amount = self._pick(possible[: insistence + 1])  # topic terms first
-                operation(draft, code)
+        def by_message(pieces: np.ndarray) -> _Lists:
+            return _Lists.of(pieces, layout.messages_of(pieces), len(labels))
+
+        label_codes, classes = pd.factorize(np.array(labels, dtype=object))
+        uses = layout.codes[free] * len(classes) + label_codes[layout.messages_of(free)]
+        self._use = np.zeros(len(layout.codes), dtype=np.int64)  # of a free piece, its list of synonyms
+        self._use[free], distinct = pd.factorize(uses)
+        offers = [*map(synonyms, classes[distinct % len(classes)], layout.words[distinct // len(classes)])]
+        owners = np.arange(len(offers)).repeat(np.fromiter(map(len, offers), np.int64))
+        self._synonyms = _Lists.of(np.fromiter(chain.from_iterable(offers), object), owners, len(offers))
+        self._clauses = _Lists.of(free, layout.clauses[free])
+        self._free, self._gaps = by_message(free), by_message(layout.gaps)
+        self._terms = by_message(free[self._synonyms.sizes[self._use[free]] > 0])
+        self._movable = by_message(free[self._clauses.sizes[layout.clauses[free]] > 1])
+
+    def drafts(self, sources: np.ndarray, insistence: int = 0) -> Drafts:
+        """A copy for each of `sources`. `insistence` counts the repeats refused so far, and adds changes."""
+        drafts, rates = Drafts(self._layout, sources), self._amounts(sources)
+        amounts = np.array([*rates.values()])
+        counts = (amounts + self._random.random(amounts.shape)).astype(int)  # so a low rate still acts
+        possible = amounts > 0
+        possible &= possible.cumsum(axis=0) <= insistence + 1  # topic terms first
+        for _ in range((insistence + 1) // 2):
+            counts += self._one_of(possible)
+        operations = {"TI": self._insert, "RI": self._insert, "TR": self._replace, "SR": self._replace}
+        operations |= {"RS": self._swap, "RD": self._delete, "IP": self._punctuate}
+        every = np.arange(len(sources))
+        for code, times in zip(rates, counts, strict=True):
+            operations[code](drafts, code, every.repeat(times))
         # The last resort, whatever the rates: marks never run out, even for an empty message.
-        for _ in range((insistence - 6) // 2):
-            draft.insert(self._pick(self._layout.gaps or [self._layout.end]), self._pick(self._marks), "IP")
-        return draft
+        self._punctuate(drafts, "IP", every.repeat(max((insistence - 6) // 2, 0)), anywhere=True)
+        return drafts
 
-    def _steps(self) -> list[tuple[Callable[[Draft, str], None], str, float]]:
-        """Each operation with its code, and how many times to apply it on average."""
-        settings, terms, movable, gaps = (
-            self._settings,
-            len(self._terms),
-            len(self._movable),
-            len(self._layout.gaps),
+    def _amounts(self, sources: np.ndarray) -> dict[str, np.ndarray]:
+        """By operation: how many times to apply it to each copy, on average."""
+        settings = self._settings
+        words, terms, movable, gaps = (
+            lists.sizes[sources] for lists in (self._free, self._terms, self._movable, self._gaps)
         )
         if settings.method == "tda":
-            return [
-                (self._insert, "TI", settings.insertion_rate * terms),
-                (self._replace, "TR", settings.replacement_rate * terms),
-                (self._swap, "RS", settings.swap_rate * movable),
-                (self._punctuate, "IP", settings.punctuation_rate * gaps),
-            ]
+            return {
+                "TI": settings.insertion_rate * terms,
+                "TR": settings.replacement_rate * terms,
+                "RS": settings.swap_rate * movable,
+                "IP": settings.punctuation_rate * gaps,
+            }
         if settings.method == "aeda":  # from one mark to one for every third word
-            return [(self._punctuate, "IP", 1 + self._random() * max(len(self._layout.clauses) / 3 - 1, 0))]
-        amount = max(_EDA_RATE * len(self._layout.clauses), 1)
-        choices = [(self._replace, "SR", amount), (self._insert, "RI", amount)] if terms else []
-        choices += [(self._swap, "RS", amount), (self._delete, "RD", amount)] if movable else []
-        return [self._pick(choices)] if choices else []
+            return {"IP": 1 + self._random.random(len(sources)) * (words / 3 - 1).clip(min=0)}
+        chosen = self._one_of(np.array([terms, terms, movable, movable]) > 0)
+        return dict(zip(("SR", "RI", "RS", "RD"), chosen * (_EDA_RATE * words).clip(min=1), strict=True))
 
-    def _pick(self, choices: Sequence[T]) -> T:
-        return choices[int(self._random() * len(choices))]  # several times quicker than Random.choice
+    def _one_of(self, possible: np.ndarray) -> np.ndarray:
+        """Of each column's true cells, one at random."""
+        draws = self._random.random(possible.shape) * possible
+        return possible & (draws == draws.max(axis=0))
 
-    def _insert(self, draft: Draft, code: str) -> None:
-        term = self._pick(self._terms)
-        places = [self._pick(self._layout.gaps or [term]) for _ in range(3)]
-        at = next((at for at in places if not term - 2 <= at <= term), places[0])  # beside it, it stutters
-        draft.insert(at, self._space + self._pick(self._synonyms[term]), code)
+    def _pick(self, lists: _Lists, numbers: np.ndarray) -> np.ndarray:
+        return lists.items[lists.starts[numbers] + self._random.integers(lists.sizes[numbers])]
 
-    def _punctuate(self, draft: Draft, code: str) -> None:
-        if (at := self._pick(self._layout.gaps or [self._layout.end])) not in draft.inserted:
-            draft.insert(at, self._pick(self._marks), code)
+    def _gap(self, messages: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+        places, has_gap = otherwise.copy(), self._gaps.sizes[messages] > 0
+        places[has_gap] = self._pick(self._gaps, messages[has_gap])
+        return places
 
-    def _replace(self, draft: Draft, code: str) -> None:
-        start = int(self._random() * len(self._terms))
-        in_turn = (self._terms[start - step] for step in range(len(self._terms)))
-        if (at := next((at for at in in_turn if at not in draft.changed), None)) is not None:
-            synonym = _cased_like(self._layout.pieces[at], self._pick(self._synonyms[at]))
-            draft.changed[at] = synonym, "replaced"
-            draft.operations.add(code)
+    # In these, `copies` names a copy once for each time that the operation is applied to it.
 
-    def _swap(self, draft: Draft, code: str) -> None:
-        one = self._pick(self._movable)
-        other = self._pick(self._layout.clauses[one])
-        words, pieces = self._layout.words, self._layout.pieces
-        if words[one] != words[other] and one not in draft.changed and other not in draft.changed:
-            draft.changed[one], draft.changed[other] = (pieces[other], "swapped"), (pieces[one], "swapped")
-            draft.operations.add(code)
+    def _insert(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
+        messages = drafts.sources[copies]
+        terms = self._pick(self._terms, messages)
+        places = self._gap(messages, terms)
+        for _ in range(2):
+            stutters = (terms - 2 <= places) & (places <= terms)
+            places[stutters] = self._gap(messages[stutters], terms[stutters])
+        drafts.add(
+            "inserted", code, copies, places, self._space + self._pick(self._synonyms, self._use[terms])
+        )
 
-    def _delete(self, draft: Draft, code: str) -> None:
-        at = self._pick(self._movable)
-        others = (other for other in self._layout.clauses[at] if other != at)
-        if at not in draft.changed and any(other not in draft.changed for other in others):
-            blanks = [b for b in (at + 1, at - 1) if self._layout.pieces[b] == " " and b not in draft.changed]
-            for gone in (at, *blanks[: len(self._space)]):
-                draft.changed[gone] = "", "deleted"
-            draft.operations.add(code)
+    def _punctuate(self, drafts: Drafts, code: str, copies: np.ndarray, anywhere: bool = False) -> None:
+        messages = drafts.sources[copies]
+        places = self._gap(messages, self._layout.ends[messages])
+        kept = drafts.are_untouched(copies, places, inserting=True) | anywhere
+        drafts.add("inserted", code, copies[kept], places[kept], self._random.choice(self._marks, kept.sum()))
+
+    def _replace(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
+        """Each copy's terms are shuffled and the first are taken, so none is replaced twice."""
+        times = np.bincount(copies, minlength=len(drafts.sources))
+        sizes = self._terms.sizes[drafts.sources] * (times > 0)
+        copies = np.arange(len(sizes)).repeat(sizes)
+        turns = np.arange(len(copies)) - (sizes.cumsum() - sizes)[copies]
+        terms = self._terms.items[self._terms.starts[drafts.sources[copies]] + turns]
+        is_taken = turns < times[copies]
+        terms = terms[np.argsort(copies + self._random.random(len(copies)) / 2)][is_taken]
+        synonyms = map(_cased_like, self._layout.written(terms), self._pick(self._synonyms, self._use[terms]))
+        drafts.add("replaced", code, copies[is_taken], terms, [*synonyms])
+
+    def _swap(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
+        layout, ones = self._layout, self._pick(self._movable, drafts.sources[copies])
+        pairs = np.column_stack([ones, self._pick(self._clauses, layout.clauses[ones])])
+        differ = layout.codes[pairs[:, 0]] != layout.codes[pairs[:, 1]]
+        copies, pairs = copies[differ], pairs[differ]
+        kept = drafts.are_untouched(copies.repeat(2), pairs.ravel()).reshape(-1, 2).all(axis=1)
+        texts = layout.written(pairs[kept, ::-1].ravel())
+        drafts.add("swapped", code, copies[kept].repeat(2), pairs[kept].ravel(), texts)
+
+    def _delete(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
+        layout, words = self._layout, self._pick(self._movable, drafts.sources[copies])
+
+        def remove(copies: np.ndarray, pieces: np.ndarray) -> None:
+            drafts.add("deleted", code, copies, pieces, [""] * len(pieces))
+
+        kept = drafts.are_untouched(copies, words)
+        copies, words, clauses = copies[kept], words[kept], layout.clauses[words[kept]]
+        turns = pd.Series(words).groupby(copies * len(layout.codes) + clauses).cumcount().to_numpy()
+        kept = turns < self._clauses.sizes[clauses] - 1  # a clause keeps a word
+        remove(copies := copies[kept], words := words[kept])
+        if self._space:  # the blank after the word goes with it, or else the one before
+            is_blank = (layout.words == " ")[layout.codes]
+            blanks = np.where(is_blank[words + 1], words + 1, words - 1)
+            kept = is_blank[blanks] & drafts.are_untouched(copies, blanks)
+            remove(copies[kept], blanks[kept])
 
 
 def _cased_like(model: str, word: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 
 import pandas as pd
 
@@ -25,7 +26,7 @@ class ClassSample:
 
     @cached_property
     def term_counts(self) -> Counter[str]:
-        return Counter(term for terms in self.terms for term in terms)
+        return Counter(chain.from_iterable(self.terms))
 
 
 def draw_sample(

@@ -31,9 +31,10 @@ def learn_synonyms(
     thesaurus = lexicon.thesaurus(neighbours.by_vector, language)
     learned: dict[str, dict[str, Origin]] = {}
     for word, nearest in neighbours.by_vector.items():
-        for other in nearest:
-            in_thesaurus = other in thesaurus.get(word, ()) and _in_the_same_sense(word, other, neighbours)
-            alike = in_thesaurus or _used_alike(word, other, neighbours, language)
+        listed = set(thesaurus.get(word, ()))
+        for other, rank in nearest.items():
+            in_thesaurus = other in listed and _in_the_same_sense(word, other, neighbours)
+            alike = in_thesaurus or (rank < 3 and _used_alike(word, other, neighbours, language))
             if (
                 alike
                 and not lexicon.are_opposed(word, other, language)
@@ -64,14 +65,10 @@ def _in_the_same_sense(one: str, other: str, neighbours: Neighbours) -> bool:
 
 def _used_alike(one: str, other: str, neighbours: Neighbours, language: Language) -> bool:
     """Most neighbours are only related (doctor, nurse), so with no thesaurus behind them the bar is high."""
-    if neighbours.by_vector[one][other] >= 10 or neighbours.are_companions(one, other):
-        return False
-    vector, context = (mutual_rank(by, one, other) for by in (neighbours.by_vector, neighbours.by_context))
-    if language == "zh":  # only a word and its longer form: 医保, 医疗保险
-        near = vector < 10 and context < 5 and (set(one) <= set(other) or set(other) <= set(one))
-    else:
-        near = vector < 3 and context < 3
-    if not near:
+    if language == "zh" and not (set(one) <= set(other) or set(other) <= set(one)):
+        return False  # only a word and its longer form: 医保, 医疗保险
+    rank = max(mutual_rank(by, one, other) for by in (neighbours.by_vector, neighbours.by_context))
+    if rank >= (3 if language == "zh" else 2) or neighbours.are_companions(one, other):
         return False
     tag = lexicon.part_of_speech(one, language)
     return tag is not None and tag == lexicon.part_of_speech(other, language)

@@ -130,7 +130,7 @@ def _fit_class(
     # The vocabulary is only part of what the class says, and lifts must allow for the rest.
     covered = sum(sample.term_counts[term] for term in vocabulary) / sample.term_counts.total()
     expected = np.array(list(background.values()))
-    topics = []
+    topics, messages = [], [set(terms) for terms in sample.terms]
     for amount, used in zip(amounts.T, uses, strict=True):
         # Every topic gives every term some weight. It is listed only where it has a fair part of its uses.
         (own,) = np.nonzero((used >= 0.5) & (used >= 0.6 * uses.mean(axis=0)))
@@ -143,7 +143,7 @@ def _fit_class(
         topics.append(
             Topic(
                 share=amount.sum() / amounts.sum(),
-                coherence=_coherence([terms[at] for at in _leading(probabilities)[:10]], sample.terms),
+                coherence=_coherence([terms[at] for at in _leading(probabilities)[:10]], messages),
                 examples=[sample.rows[kept[at]] for at in _unlike(typical, [bags[at] for at in kept])],
                 terms=[terms[at] for at in leaders],
                 probabilities=probabilities[leaders].tolist(),
@@ -172,10 +172,10 @@ def _lda(
     progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
     """How much of each message belongs to each topic, and how often each topic uses each term."""
-    from gensim.models import LdaModel
+    from govtext_core.augment.lda import Lda  # gensim is slow to import
 
     words = dict(enumerate(vocabulary))
-    model = LdaModel(num_topics=count, id2word=words, random_state=seed, iterations=15, eval_every=0)
+    model = Lda(num_topics=count, id2word=words, random_state=seed, iterations=15, eval_every=0)
     for done in range(passes):
         progress(N_("Finding each class's topics"), done / passes)
         model.update(bags, chunksize=max(len(bags) // 10, 10))
@@ -191,10 +191,10 @@ def _leading(weights: np.ndarray) -> np.ndarray:
     return np.argsort(-weights, kind="stable")[:TERMS_PER_TOPIC]
 
 
-def _coherence(terms: list[str], messages: list[list[str]]) -> float:
+def _coherence(terms: list[str], messages: list[set[str]]) -> float:
     if len(terms) < 2:
         return 0.0
-    present = np.array([[term in message for term in terms] for message in map(set, messages)], dtype=float)
+    present = np.array([[term in message for term in terms] for message in messages], dtype=float)
     together = (present.T @ present + 1e-9) / (len(messages) + 1)
     alone = together.diagonal()
     npmi = np.log(together / np.outer(alone, alone)) / -np.log(together)

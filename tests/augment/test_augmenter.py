@@ -95,6 +95,17 @@ def test_negations_addresses_and_compounds_stay_whole(language, text, untouched,
         assert bodies.str.contains(phrase, regex=False).all()
 
 
+@pytest.mark.parametrize("method", ["tda", "aeda"])
+def test_messages_that_are_copied_together_keep_their_own_words(method):
+    words = [[f"{a}{b}{c}" for c in "aeiouy"] for a in "bcdfg" for b in "hjklm"]
+    rows = table([" ".join(own[3:]) for own in words]).assign(title=[" ".join(own[:3]) for own in words])
+    settings = Augmentation(method=method, copies=130, **FULL_RATES)  # more than one batch
+    copies = augment(rows, Preparation(language="en"), settings, 0)
+    for column in ("title", "body"):
+        kept = copies[column].str.findall(r"\w+").map(sorted)
+        assert kept.tolist() == rows.loc[copies["source"], column].str.split().tolist()
+
+
 def test_a_negation_inside_a_dictionary_phrase_is_not_replaced():
     settings = Augmentation(method="eda", copies=30, own_synonyms={"not working": ("fine",)})
     copies = augment(table(["the old lift is not working today"]), Preparation(language="en"), settings, 0)

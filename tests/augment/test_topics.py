@@ -1,6 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
+from gensim.models import LdaModel
 
+from govtext_core.augment.lda import Lda
 from govtext_core.augment.settings import Augmentation
 from govtext_core.augment.topics import Topic, Topics, learn_topics
 from govtext_core.text.preparation import Preparation
@@ -52,6 +55,15 @@ def test_two_subjects_in_a_class_become_two_topics_that_cohere_better_than_one()
         sorted(water.split()),
     ]
     assert two.coherence()["works"] > one.coherence()["works"]
+
+
+def test_the_quicker_inference_agrees_with_gensim_s():
+    random = np.random.default_rng(0)
+    bags = [[(term, int(random.integers(1, 4))) for term in random.choice(30, 6, False)] for _ in range(40)]
+    options = {"num_topics": 3, "id2word": dict(enumerate(map(str, range(30)))), "gamma_threshold": 0}
+    ours, theirs = (kind(bags, random_state=0, iterations=15, **options) for kind in (Lda, LdaModel))
+    for found, expected in zip(ours.inference(bags, True), theirs.inference(bags, True), strict=True):
+        assert found == pytest.approx(expected, abs=0.01)
 
 
 def test_edits_apply_to_their_class_alone(topics):
