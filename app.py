@@ -14,15 +14,14 @@ def page(name: str, title: str, icon: str) -> st.Page:
 
 frame.show(
     {
-        "": [page("home", _("Start"), "home")],
-        _("Data"): [page("data", _("Load messages"), "upload_file")],
+        "": [page("home", _("Start"), "home"), page("data", _("Load messages"), "upload_file")],
         _("Explore"): [
             page("corpus", _("Corpus"), "bar_chart"),
             page("augment", _("Augmentation lab"), "science"),
             page("map", _("Map"), "scatter_plot"),
             page("hotspots", _("Hot spots"), "local_fire_department"),
         ],
-        _("Models"): [
+        _("Train"): [
             page("train", _("Train"), "model_training"),
             page("compare", _("Compare"), "leaderboard"),
             page("models", _("Save and load"), "inventory_2"),

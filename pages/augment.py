@@ -3,11 +3,11 @@ import streamlit as st
 from govtext_core.i18n import _
 from pages.widgets.context import need_labels
 from pages.widgets.controls import open_view
-from pages.widgets.lab import open_lab
-from pages.widgets.lab_copies import copies
-from pages.widgets.lab_preview import preview
-from pages.widgets.lab_terms import synonyms, topic_terms
-from pages.widgets.lab_trial import trial
+from pages.widgets.lab.copies import copies
+from pages.widgets.lab.preview import preview
+from pages.widgets.lab.state import open_lab
+from pages.widgets.lab.terms import synonyms, topic_terms
+from pages.widgets.lab.trial import trial
 from pages.widgets.text import heading
 
 heading(
@@ -22,7 +22,7 @@ views = {
     "copies": _("Balance and export"),
     "trial": _("Does it help?"),
 }
-view = open_view(views, "lab_view")
+view = open_view(views)
 if view == "trial":
     trial(saved)
 elif lab := open_lab(saved, with_synonyms=view in ("synonyms", "preview")):

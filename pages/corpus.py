@@ -2,9 +2,9 @@ from govtext_core.corpus.roles import label_columns, reply_time_column
 from govtext_core.i18n import _
 from pages.widgets.context import need_corpus
 from pages.widgets.controls import open_view
-from pages.widgets.corpus_edits import edit_classes, edit_words, phrases
-from pages.widgets.corpus_shape import crossed, overview, reply_times
-from pages.widgets.corpus_texts import class_terms, finder, near_duplicates
+from pages.widgets.corpus.edits import edit_classes, edit_words, phrases
+from pages.widgets.corpus.shape import crossed, overview, reply_times
+from pages.widgets.corpus.texts import class_terms, finder, near_duplicates
 from pages.widgets.text import heading
 
 heading(_("Corpus"), _("What are these messages like, and what should be mended before training?"))
@@ -28,5 +28,5 @@ views = {
     "classes": (_("Edit classes"), saved.roles.label, lambda: edit_classes(saved)),
     "words": (_("Dictionary and stop words"), True, lambda: edit_words(saved)),
 }
-view = open_view({name: title for name, (title, fits, _draw) in views.items() if fits}, "corpus_view")
+view = open_view({name: title for name, (title, fits, _draw) in views.items() if fits})
 views[view][2]()

@@ -6,11 +6,16 @@ from govtext_core.corpus.cleaning import DUPLICATE, EMPTY, UNLABELLED, left_out
 from govtext_core.corpus.corpus import read_corpus
 from govtext_core.corpus.summary import class_counts
 from govtext_core.i18n import _
-from govtext_core.workspace.corpora import add_corpus
+from govtext_core.workspace.corpora import SavedCorpus, add_corpus
+from govtext_core.workspace.demo import delete_demo
+from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, current_corpus, workspace
 from pages.widgets.files import choose_roles, uploaded
 from pages.widgets.recordings import recordings
-from pages.widgets.tables import show_messages, show_table
+from pages.widgets.tables import (
+    show_messages,
+    show_table,
+)
 from pages.widgets.text import corpus_name, heading, plain, section
 
 heading(_("Load messages"), _("What is in the file, and was it read as you meant?"))
@@ -64,12 +69,17 @@ with cleaning:
             st.page_link("pages/train.py", label=_("Next: train a model"), icon=":material/arrow_forward:")
         st.page_link("pages/corpus.py", label=_("Explore it first"), icon=":material/bar_chart:")
     with st.popover(_("Delete this corpus"), icon=":material/delete:"):
-        st.write(_("Its messages and corrections are removed from the workspace for good. Its models stay."))
+        if saved.invented:
+            st.write(_("It belongs to the demo, so its models are removed with it."))
+        else:
+            st.write(
+                _("Its messages and corrections are removed from the workspace for good. Its models stay.")
+            )
         if st.button(_("Delete"), type="primary"):
-            saved.delete()
+            (delete_demo if saved.invented else SavedCorpus.delete)(saved)
             st.cache_data.clear()
             st.rerun()
 if len(sizes := class_counts(corpus)):
     with classes:
         section(_("{n} classes", n=len(sizes)))
-        st.altair_chart(bar_chart(sizes.head(20), _("Messages"), class_colours(sizes.index)))
+        show_chart(bar_chart(sizes.head(20), _("Messages"), class_colours(sizes.index)))

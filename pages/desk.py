@@ -1,8 +1,10 @@
 import streamlit as st
 
 from govtext_core.i18n import _
+from govtext_core.routing.policy import HOLD
 from govtext_core.workspace.desk import Desk
-from pages.widgets.context import choose, chosen, current_corpus, current_run, need_corpus, point_to
+from pages.widgets.context import current_corpus, current_run, need_corpus, point_to
+from pages.widgets.controls import open_view
 from pages.widgets.desk.batches import load_batch, routed_batch
 from pages.widgets.desk.choices import choose_advisers, choose_column, model_for, new_column_form
 from pages.widgets.desk.log import decision_log
@@ -17,7 +19,7 @@ if current_corpus() is None and (run := current_run()):
 saved = need_corpus()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    switch = st.container(width="content")
+    switcher = st.container(width="content")
     column = choose_column(saved)
     desk, run = (Desk(saved, column), model_for(saved, column)) if column else (None, None)
     advisers = choose_advisers(saved, run) if run else []
@@ -34,19 +36,10 @@ views = {
     "label": _("Label from scratch"),
     "log": _("Log"),
 }
-st.session_state["desk_view"] = chosen("view") if chosen("view") in views else "type" if run else "label"
-with switch:
-    view = st.segmented_control(
-        _("Desk"),
-        views,
-        key="desk_view",
-        required=True,
-        format_func=views.__getitem__,
-        label_visibility="collapsed",
-        on_change=lambda: choose(view=st.session_state["desk_view"]),
+with switcher:
+    view = open_view(
+        views, "label" if run is None else "queue" if desk and len(desk.waiting(HOLD)) else "type"
     )
-choose(view=view)
-st.query_params["view"] = str(view)
 if run and view not in ("label", "log"):
     if (shown := current_run()) and shown.id != run.id:
         st.caption(plain(_("Suggestions come from {name}.", name=run.name)))

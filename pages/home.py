@@ -1,13 +1,20 @@
 import streamlit as st
 
 from govtext_core.i18n import _
-from govtext_core.workspace.corpora import add_sample
-from pages.widgets.context import choose, workspace
+from pages.widgets.context import current_corpus, current_run, workspace
+from pages.widgets.demo import demo_buttons
 from pages.widgets.text import heading, plain
+from pages.widgets.tour import tour
 
-heading(_("govtext: every message to the right desk"), _("Everything stays on this computer."))
+heading(
+    _("govtext: every message to the right desk"),
+    _("Which department should handle each message? Everything stays on this computer."),
+)
+saved = current_corpus()
+if saved:
+    tour(saved, current_run())
 
-own, sample = st.columns(2)
+own, demo = st.columns(2)
 with own.container(border=True, height="stretch"):
     st.markdown(f"**{_('Your own messages')}**")
     st.write(
@@ -15,27 +22,16 @@ with own.container(border=True, height="stretch"):
     )
     if st.button(_("Load messages"), icon=":material/upload_file:"):
         st.switch_page("pages/data.py")
-with sample.container(border=True, height="stretch"):
-    st.markdown(f"**{_('The built-in sample')}**")
+with demo.container(border=True, height="stretch"):
+    st.markdown(f"**{_('The demo')}**")
     st.write(
         _(
-            "About a thousand messages to ten departments of an invented city, "
-            "written and labelled by a model."
+            "One click fills every page: about a thousand Chinese messages to an invented city, and tweets "
+            "in English and Spanish. A model wrote and labelled them."
         )
     )
-    if st.button(_("Open the sample"), type="primary", icon=":material/play_arrow:"):
-        choose(corpus=add_sample(workspace()).id, run=None)
-        st.switch_page("pages/train.py")
+    demo_buttons()
 
-steps = [
-    ("corpus", _("Explore"), _("See what people write about, and which matters are growing.")),
-    ("train", _("Train"), _("Teach a model from the messages that were routed before.")),
-    ("review", _("Review"), _("Find which departments' messages go astray, and why.")),
-    ("route", _("Route"), _("Send new messages on, and hold the doubtful ones for a person.")),
-]
-for column, (page, name, purpose) in zip(st.columns(len(steps)), steps, strict=True):
-    with column.container(border=True, height="stretch"):
-        st.page_link(f"pages/{page}.py", label=f"**{name}**", icon=":material/arrow_forward:")
-        st.caption(purpose)
-
+if saved is None:
+    tour(None, None)
 st.caption(plain(_("Workspace: {folder}. Copying this folder makes a backup.", folder=workspace().folder)))

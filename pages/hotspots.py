@@ -6,7 +6,7 @@ from pages.widgets.text import heading
 
 heading(_("Hot spots"), _("Which matters do many people write about, and which are growing?"))
 saved = need_corpus()
-if open_view({"matters": _("Matters"), "topics": _("Topics over time")}, "hot_spots_view") == "matters":
+if open_view({"matters": _("Matters"), "topics": _("Topics over time")}) == "matters":
     hot_spots(saved)
 else:
     topics_over_time(saved)

@@ -8,10 +8,10 @@ from govtext_core.charts.palette import WARNING
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.maps import POINTS, Layout
 from pages.widgets.context import current_run, need_corpus
+from pages.widgets.controls import switch
 from pages.widgets.jobs import computed
-from pages.widgets.map_colours import choose_colouring, colouring, narrowed
-from pages.widgets.map_view import explore
-from pages.widgets.switch import switch
+from pages.widgets.map.colours import choose_colouring, colouring, narrowed
+from pages.widgets.map.view import explore
 from pages.widgets.text import heading
 
 heading(_("Map"), _("Which messages are alike? Each is a point, and like ones lie together."))
@@ -24,11 +24,13 @@ with st.container(horizontal=True, gap="medium"):
     source = switch(
         _("Placed by"),
         sources,
+        "placed",
         help=_("Wording needs no training. The model's view is the embeddings of the model in the sidebar."),
     )
     method = switch(
         _("Layout"),
         methods,
+        "layout",
         help=_(
             "Two ways to flatten the map. In both, near means alike; sizes and long distances mean little."
         ),
@@ -37,12 +39,14 @@ with st.container(horizontal=True, gap="medium"):
     points = USUAL_POINTS
     if len(corpus) > USUAL_POINTS:
         counts = [USUAL_POINTS, min(len(corpus), MOST_POINTS)]
-        points = st.segmented_control(
-            _("Points"), counts, default=points, required=True, format_func="{:,}".format
-        )
+        points = switch(_("Points"), {count: f"{count:,}" for count in counts}, "points")
 filters, status = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
 query = filters.text_input(
-    _("Find on the map"), placeholder=_("Words that a message holds"), width=280
+    _("Find on the map"),
+    placeholder=_("Words that a message holds"),
+    width=280,
+    key="words",
+    bind="query-params",
 ).strip()
 found = search(corpus, corpus.table.index, query) if query else None
 

@@ -6,10 +6,12 @@ import streamlit as st
 
 from govtext_core.i18n import _
 from govtext_core.routing.storage import unzip_router, zip_folder
+from govtext_core.workspace.corpora import list_corpora
 from govtext_core.workspace.runs import add_router, list_runs
-from pages.widgets.context import choose, current_run, workspace
+from pages.widgets.context import choose, current_run, is_demo, workspace
+from pages.widgets.marking import showing
 from pages.widgets.tables import download, show_table
-from pages.widgets.text import heading, plain, run_name, section
+from pages.widgets.text import corpus_name, heading, plain, section
 
 heading(
     _("Save and load"), _("How does a model get to another computer? As a folder, which holds no message.")
@@ -29,16 +31,15 @@ with loading:
 if (run := current_run()) is None:
     saving.info(_("There is no model here yet."))
     st.stop()
+showing("", is_demo(run))
 with saving:
-    section(plain(run_name(run)))
+    section(plain(run.name))
     name = st.text_input(_("Name"), run.name, max_chars=80, key=f"name_{run.id}_{run.name}").strip()
     if name and name != run.name:
         run.rename(name)
         st.rerun()
     with st.container(horizontal=True):
-        download(
-            _("Save the model"), partial(zip_folder, run.model_folder), f"{run.name}.zip", type="primary"
-        )
+        download(_("Save the model"), partial(zip_folder, run.model_folder), ".zip", run.name, type="primary")
         with st.popover(_("Delete this model"), icon=":material/delete:"):
             if st.button(_("Delete"), type="primary"):
                 run.delete()
@@ -46,15 +47,22 @@ with saving:
     st.page_link("pages/route.py", label=_("Route a file"), icon=":material/arrow_forward:")
 
 section(_("Models in this workspace"))
+showing("", invented=False)  # each row says so for itself
+corpora = {saved.id: corpus_name(saved) for saved in list_corpora(workspace())}
 rows = [
     {
         _("Name"): saved.name,
+        _("Corpus"): corpora.get(saved.corpus_id or ""),
         _("Model"): saved.record.plan.model,
         _("Label"): saved.record.roles.label,
-        _("Accuracy"): saved.record.accuracy,
+        _("Accuracy when trained"): saved.record.accuracy,
         "MB": round(saved.model_bytes / 1e6, 1),
         _("Time"): datetime.fromtimestamp(int(saved.created)),
     }
     for saved in list_runs(workspace())
 ]
-show_table(pd.DataFrame(rows).astype({_("Accuracy"): float}), "models", percent=[_("Accuracy")])
+show_table(
+    pd.DataFrame(rows).astype({_("Accuracy when trained"): float}),
+    "models",
+    percent=[_("Accuracy when trained")],
+)

@@ -4,15 +4,21 @@ from govtext_core.analysis.promise import Answers
 from govtext_core.analysis.routings import on_test_rows
 from govtext_core.charts.reliability import coverage_chart, reliability_chart
 from govtext_core.i18n import _
+from govtext_core.routing.plan import Plan
 from govtext_core.routing.policy import ROUTE
 from govtext_core.workspace.corpora import find_corpus
-from pages.widgets.cases import Cases
-from pages.widgets.context import guarded, need_run, point_to, workspace
-from pages.widgets.promise import show_outcome, show_verdict, tested_answers
+from govtext_core.workspace.demo import PROMISE
+from pages.widgets.charts import show_chart
+from pages.widgets.context import guarded, is_demo, need_run, point_to, workspace
+from pages.widgets.marking import showing
+from pages.widgets.review.cases import Cases
+from pages.widgets.review.promise import show_outcome, show_verdict, tested_answers
 from pages.widgets.text import heading, plain, section
 
 heading(_("Routing policy"), _("How many messages can be routed without a person, at the accuracy you need?"))
 run = need_run()
+learned = find_corpus(workspace(), run.corpus_id) if run.corpus_id else None
+showing(learned.name if learned else "", is_demo(run))
 kept = run.router.policy
 validation, test = Answers.on_validation_rows(run.router), tested_answers(run)
 if not len(validation):
@@ -34,6 +40,16 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     )
     saved = _("“{model}” now promises {accuracy:.1%}.", model=run.name, accuracy=kept.accuracy)
     st.caption(plain(saved if policy == kept else f"{_('Not saved yet.')} {saved}"))
+
+if is_demo(run):
+    st.caption(
+        _(
+            "The demo starts at {promise:.0%}, not the usual {usual:.0%}: that takes more messages to prove. "
+            "Move the slider to see what it costs.",
+            promise=PROMISE,
+            usual=Plan().accuracy,
+        )
+    )
 
 expected = validation.outcome(policy)
 origin = _(
@@ -57,7 +73,7 @@ coverage, reliability = st.columns(2, gap="large")
 with coverage:
     section(_("What accuracy costs"))
     st.caption(_("The more is routed, the more is wrong. The dashed line is the accuracy you named."))
-    st.altair_chart(
+    show_chart(
         coverage_chart({name: rows.coverage_curve() for name, rows in answers.items()}, policy.accuracy)
     )
 with reliability:
@@ -70,11 +86,11 @@ with reliability:
             gap=rows.calibration_error(),
         )
     )
-    st.altair_chart(reliability_chart(rows.reliability()))
+    show_chart(reliability_chart(rows.reliability()))
 
-if test:
+if test and learned:
     routed = run.predictions[test.decisions(policy) == ROUTE]
     routings = on_test_rows(run.corpus, routed, run.name)
-    cases = Cases(find_corpus(workspace(), run.corpus_id), run.corpus, run)
+    cases = Cases(learned, run.corpus, run)
     cases.offer_undo()
     cases.show(routings.shown(routings.astray), _("Test messages that would be routed wrongly"))

@@ -10,9 +10,10 @@ from govtext_core.reports.review import review_report
 from govtext_core.reports.workload import workload_report
 from govtext_core.workspace.desk import Desk, desk_columns
 from pages.widgets.context import current_run, need_corpus
-from pages.widgets.controls import open_view
-from pages.widgets.meanings import TEST, choose_meaning
-from pages.widgets.promise import tested_answers
+from pages.widgets.controls import open_view, pick_or_none
+from pages.widgets.marking import notice
+from pages.widgets.review.meanings import TEST, choose_meaning
+from pages.widgets.review.promise import tested_answers
 from pages.widgets.tables import download
 from pages.widgets.text import heading
 
@@ -22,15 +23,23 @@ saved, run = need_corpus(), current_run()
 
 def choose_scope(classes: pd.Index, times: pd.Series) -> Scope:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        department = st.selectbox(
-            _("Department"), sorted(classes), None, placeholder=_("All departments"), width=260
-        )
+        department = pick_or_none(_("Department"), sorted(classes), "class", _("All departments"))
         since = until = None
         if times.notna().any():
             first, last = times.min().date(), times.max().date()
             years = first.replace(month=1, day=1), last.replace(month=12, day=31)
-            since = st.date_input(_("First day"), first, *years, format="YYYY-MM-DD", width=150)
-            until = st.date_input(_("Last day"), last, *years, format="YYYY-MM-DD", width=150)
+            since = st.date_input(
+                _("First day"),
+                first,
+                *years,
+                format="YYYY-MM-DD",
+                width=130,
+                key="since",
+                bind="query-params",
+            )
+            until = st.date_input(
+                _("Last day"), last, *years, format="YYYY-MM-DD", width=130, key="until", bind="query-params"
+            )
             if (since, until) == (first, last):  # with no range, messages that have no time count too
                 since = until = None
         masked = st.toggle(_("Mask phone, ID and card numbers and e-mail addresses"), True)
@@ -58,11 +67,14 @@ def on_workload(desk: Desk) -> Report:
 
 desks = [desk for column in desk_columns(saved) if len((desk := Desk(saved, column)).routed)]
 kinds = {"misroutes": _("Misrouted messages"), "workload": _("Suggested routing")}
-report = on_workload(desks[0]) if desks and open_view(kinds, "report_kind") == "workload" else on_misroutes()
-page, name = html_bytes(report), f"{saved.name} {report.title}"
+report = on_workload(desks[0]) if desks and open_view(kinds) == "workload" else on_misroutes()
+subject = report.title
+if saved.invented:
+    report = replace(report, title=f"{report.title} · {notice()}")
+page = html_bytes(report)
 with st.container(horizontal=True, vertical_alignment="center"):
-    download(_("Download the web page"), lambda: page, f"{name}.html", type="primary")
-    download(_("Download the workbook"), lambda: excel_bytes(report), f"{name}.xlsx")
+    download(_("Download the web page"), lambda: page, ".html", subject, type="primary")
+    download(_("Download the workbook"), lambda: excel_bytes(report), ".xlsx", subject)
     st.caption(_("The web page opens offline and prints on A4. The workbook also lists the messages."))
 # The report escapes all text, and its own policy forbids scripts.
 st.iframe(page.decode(), height=900)

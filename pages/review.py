@@ -2,12 +2,12 @@ import streamlit as st
 
 from govtext_core.analysis.findings import findings
 from govtext_core.i18n import _
-from pages.widgets import review_views
-from pages.widgets.cases import Cases
 from pages.widgets.context import current_run, need_corpus
 from pages.widgets.controls import open_view
-from pages.widgets.meanings import TEST, choose_meaning
-from pages.widgets.scores import headline
+from pages.widgets.review import views as review_views
+from pages.widgets.review.cases import Cases
+from pages.widgets.review.meanings import TEST, choose_meaning
+from pages.widgets.review.scores import headline
 from pages.widgets.text import heading, plain
 
 heading(_("Misroutes"), _("Which departments' messages go astray, and where to?"))
@@ -15,12 +15,14 @@ saved, run = need_corpus(), current_run()
 meaning, routings = choose_meaning(saved, run)
 st.caption(plain(routings.basis))
 
-with st.container(border=True):
+words, figures = st.columns([4, 3])
+with words.container(border=True, height="stretch"):
     # A class can be too small to have had a single test message.
     review_views.bullets(
         findings(routings.scores, routings.corpus.labels.unique() if meaning == TEST else ())
     )
-headline(routings.scores)
+with figures:
+    headline(routings.scores)
 
 views = {
     "matrix": (_("Confusion matrix"), review_views.matrix),
@@ -29,7 +31,7 @@ views = {
     "breakdown": (_("Length, time and columns"), review_views.breakdown),
     "message": (_("Any message"), review_views.any_message),
 }
-view = open_view({view: name for view, (name, _draw) in views.items()}, "review_view")
+view = open_view({view: name for view, (name, _draw) in views.items()})
 cases = Cases(saved, routings.corpus, run)
 cases.offer_undo()
 views[view][1](routings, cases, f"{saved.id}_{meaning}_{routings.corpus.roles.label}")

@@ -1,16 +1,17 @@
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.writing import table_bytes, workbook_bytes
 from govtext_core.i18n import _
 from govtext_core.progress import Progress, Update
 from govtext_core.routing.dispatch import department_sheets
 from govtext_core.routing.router import beside
+from govtext_core.workspace.demo import inbox
 from govtext_core.workspace.service import in_service
-from pages.widgets.context import current_corpus, need_run
+from pages.widgets.context import current_corpus, is_demo, need_run
 from pages.widgets.files import choose_roles, uploaded
+from pages.widgets.marking import showing
 from pages.widgets.routed import decision_counts, routed_messages, say_if_all_is_held
-from pages.widgets.tables import download
+from pages.widgets.tables import download_sheets, download_table
 from pages.widgets.text import heading, plain
 
 heading(_("Route a file"), _("Where should each of these new messages go?"))
@@ -18,14 +19,26 @@ run = need_run()
 router, saved = run.router, current_corpus()
 if saved and (serving := in_service(saved, run.record.roles.label)) and serving.id != run.id:
     st.warning(plain(_("The model in the sidebar is not the one in service, {name}.", name=serving.name)))
-if (upload := uploaded("inbox", router.read, run.id)) is None:
+if upload := uploaded("inbox", router.read, run.id):
+    name, guessed = upload
+    showing(name, invented=False)
+    with st.container(horizontal=True):
+        roles = choose_roles(guessed.table, guessed.roles, f"inbox_{hash(guessed.roles)}", ("title", "body"))
+    corpus, source = Corpus(guessed.table, roles), st.session_state["upload"][0]
+elif is_demo(run):
+    showing("", invented=True)
+    corpus, source = inbox(run), [run.id, len(run.predictions)]
+    st.caption(
+        _(
+            "Until you choose a file: the demo's {n} test messages, which the model never learned.",
+            n=len(corpus),
+        )
+    )
+else:
+    st.caption(_("Choose a file of new messages. It needs no labels, and you get it back with departments."))
     st.stop()
-name, guessed = upload
-with st.container(horizontal=True):
-    roles = choose_roles(guessed.table, guessed.roles, f"inbox_{hash(guessed.roles)}", only=("title", "body"))
-corpus = Corpus(guessed.table, roles)
 
-identity = st.session_state["upload"][0], roles, router.policy
+identity = source, corpus.roles, router.policy
 if st.session_state.get("routed", [None])[0] != identity:
     bar = st.progress(0.0)
 
@@ -41,13 +54,10 @@ say_if_all_is_held(router)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     result = beside(corpus.table, routed)
-    download(_("Download for Excel"), lambda: table_bytes(result), f"{name}_routed.xlsx", type="primary")
-    download(
-        _("One sheet a department"),
-        lambda: workbook_bytes(department_sheets(corpus.table, routed)),
-        f"{name}_departments.xlsx",
-    )
-    download("CSV", lambda: table_bytes(result, ".csv"), f"{name}_routed.csv")
+    download_table(_("Download for Excel"), lambda: result, type="primary")
+    sheets = _("One sheet a department")
+    download_sheets(sheets, lambda: department_sheets(corpus.table, routed), subject=_("by department"))
+    download_table("CSV", lambda: result, ".csv")
 routed_messages(corpus, routed, "routed_messages")
 st.page_link(
     "pages/desk.py",

@@ -10,19 +10,18 @@ from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.desk import Trial
 from govtext_core.workspace.tasks.training import Retraining
-from pages.widgets.context import choose, need_corpus, need_run, visitor, workspace
+from pages.widgets.context import ask_for_labels, choose, need_corpus, need_run, visitor, workspace
 from pages.widgets.desk.choices import choose_column, model_for
-from pages.widgets.jobs import computed
+from pages.widgets.jobs import computed, watch
+from pages.widgets.service.trial import show_trial
+from pages.widgets.service.weeks import week_by_week
 from pages.widgets.tables import show_table
-from pages.widgets.text import heading, plain, section
-from pages.widgets.trial import show_trial
-from pages.widgets.watching import watch
-from pages.widgets.weeks import week_by_week
+from pages.widgets.text import distinct, heading, plain, section
 
 heading(_("Model in service"), _("Is it still doing well, and would a retrained one do better?"))
 saved, sidebar_run = need_corpus(), need_run()
 if (column := choose_column(saved)) is None:
-    st.stop()
+    ask_for_labels()
 desk = Desk(saved, column)
 
 
@@ -74,11 +73,12 @@ if start.button(_("Retrain"), disabled=is_busy, icon=":material/model_training:"
 
 if candidates := {run.id: run for run in service.candidates(saved, column, sidebar_run)}:
     newest = next(iter(candidates.values()))
+    names = distinct({run.id: run.name for run in candidates.values()})
     candidate_id = st.selectbox(
         _("Candidate"),
         candidates,
         0 if newest.created > serving.created else None,
-        format_func=lambda run_id: f"{candidates[run_id].name} #{run_id[:4]}",
+        format_func=names.__getitem__,
         placeholder=_("Choose a model to compare"),
         width=520,
     )

@@ -1,15 +1,16 @@
+import pandas as pd
 import streamlit as st
 
 from govtext_core.analysis.suspects import suspects
-from govtext_core.corpus.writing import table_bytes
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.suspects import REFRESH, OutOfFold
-from pages.widgets.cases import Cases
 from pages.widgets.context import need_corpus
+from pages.widgets.controls import pick_or_none
 from pages.widgets.explanation import show_similar
 from pages.widgets.jobs import computed
-from pages.widgets.meanings import choose_labels
-from pages.widgets.tables import download
+from pages.widgets.review.cases import Cases
+from pages.widgets.review.meanings import choose_labels
+from pages.widgets.tables import download_table
 from pages.widgets.text import heading, plain
 
 A_PAGE, EXCERPT = 8, 220
@@ -33,22 +34,20 @@ predictions = OutOfFold.read(folder)
 ranked, cases = suspects(corpus, predictions), Cases(saved, corpus, None)
 
 
-def listed() -> bytes:
+def whole_list() -> pd.DataFrame:
     names = {"label": _("Label"), "belief": _("Probability of the label"), "predicted": _("Suggested")}
     figures = ranked[[*names]].round(4).rename(columns=names)
     figures.insert(0, _("Row"), ranked.index + 1)
-    return table_bytes(figures.join(corpus.table, rsuffix="_original"))
+    return figures.join(corpus.table, rsuffix="_original")
 
 
 with controls:
-    only = st.selectbox(
-        _("Class"), sorted(set(corpus.labels.unique()) - {""}), None, placeholder=_("All classes"), width=240
-    )
+    only = pick_or_none(_("Class"), sorted(set(corpus.labels.unique()) - {""}), "class", _("All classes"))
     if only:
         ranked = ranked[ranked["label"] == only]
-    download("Excel", listed, f"{saved.name}_suspects.xlsx")
+    download_table("Excel", whole_list)
     counts = {"n": len(ranked), "of": len(predictions), "checked": len(corpus.corrections)}
-    st.markdown(_("**{n:,}** suspect among {of:,} labels; {checked:,} decided by a person so far.", **counts))
+    st.markdown(_("**{n:,}** suspect among {of:,} labels; {checked:,} decided so far.", **counts))
 with st.container(height=42, border=False):  # of a fixed height, so that the buttons stay under the pointer
     cases.offer_undo()
 if ranked.empty:
@@ -66,7 +65,7 @@ for row, suspect in ranked.iloc[(page - 1) * A_PAGE : page * A_PAGE].iterrows():
             st.button(change, f"fix_{row}", on_click=cases.decide, args=(row, predicted), type="primary")
             keep = plain(_("Keep {name}", name=label))
             st.button(keep, f"keep_{row}", on_click=cases.decide, args=(row, label))
-            cases.choose_label(row, _("Correct the label to"), width=200, hidden=True)
+            cases.choose_label(row, _("Correct the label to"), hidden=True)
             is_open = st.toggle(_("Whole text and similar messages"), key=f"open_{row}")
         chance = _("Probability of the label") + f" {suspect['belief']:.1%}"
         facts = [_("Row {row}", row=row + 1), corpus.ids[row] if corpus.roles.id else "", chance]

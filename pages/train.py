@@ -7,9 +7,10 @@ from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
 from pages.widgets.context import need_labels, workspace
-from pages.widgets.plan import choose_model, choose_plan, forecast
-from pages.widgets.queue import training_queue
+from pages.widgets.controls import pick
 from pages.widgets.text import heading
+from pages.widgets.training.plan import choose_model, choose_plan, forecast
+from pages.widgets.training.queue import training_queue
 
 heading(_("Train"), _("What should the model learn? It is tested on messages that it has never seen."))
 saved = need_labels()
@@ -19,7 +20,7 @@ form, queue = st.columns(2, gap="large")
 with queue:
     training_queue(saved.id)
 with form:
-    label = st.selectbox(_("Label column"), desk_columns(saved))
+    label = pick(_("Label column"), desk_columns(saved), "column")
     corpus = saved.labelled_by(label)
     model = choose_model()
     action = st.container()

@@ -9,10 +9,10 @@ import pandas as pd
 
 from govtext_core.analysis.trial import METHODS, Trial
 from govtext_core.augment.operations import Piece
-from govtext_core.charts.palette import COLOURS, MAIN, WARNING
+from govtext_core.charts.axes import name_axis
+from govtext_core.charts.palette import COLOURS, GREY, MAIN, WARNING
 from govtext_core.i18n import _
 
-_GREY = "#888888"
 # Each change has its own line as well as its colour, for readers who cannot tell the colours apart.
 _CHANGES = {
     "inserted": f"background:{COLOURS[2]}55;text-decoration:underline",
@@ -45,15 +45,14 @@ def balance_chart(balance: pd.DataFrame) -> alt.Chart:
     sizes = balance.assign(**{"0": balance["before"], "1": balance["after"] - balance["before"]})
     bars = sizes.melt(["label", "before", "after"], ["0", "1"], "order", "amount")
     bars["kind"] = bars["order"].map(dict(zip("01", kinds, strict=True)))
+    is_roomy = len(balance) <= 25
     bar = alt.selection_point(name="bar", fields=["label"])
     return (
-        alt.Chart(bars, height=alt.Step(28 if len(balance) <= 25 else 16))
+        alt.Chart(bars, height=alt.Step(28 if is_roomy else 16))
         .mark_bar(cursor="pointer")
         .encode(
             x=alt.X("amount:Q", title=_("Messages")).axis(format=",.0f", tickMinStep=1),
-            y=alt.Y("label:N", sort=None, title=None).axis(
-                labelLimit=280, labelOverlap=False, labelFlush=False
-            ),
+            y=alt.Y("label:N", sort=None, title=None).axis(**name_axis(is_roomy)),
             color=alt.Color("kind:N", title=None).scale(domain=kinds, range=COLOURS[:2]).legend(orient="top"),
             order="order:N",
             opacity=alt.condition(bar, alt.value(1), alt.value(0.4)),
@@ -72,7 +71,7 @@ def copies_chart(points: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
     kinds, classes = [_("Originals"), _("Copies")], sorted(points["label"].unique())
     points = points.assign(kind=np.where(points["copy"] < 0, *kinds))
     is_copy = alt.datum["copy"] >= 0
-    legend = alt.Legend(labelLimit=200, symbolOpacity=1) if len(classes) <= len(COLOURS) else None
+    legend = alt.Legend(labelLimit=480, symbolOpacity=1) if len(classes) <= len(COLOURS) else None
     return (
         alt.Chart(points, height=420)
         .mark_point(strokeWidth=1.2, opacity=0.7)
@@ -84,7 +83,7 @@ def copies_chart(points: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
             ),
             shape=alt.Shape("kind:N", title=None)
             .scale(domain=kinds, range=["circle", "M-1,0H1M0,-1V1"])
-            .legend(orient="top", symbolStrokeColor=_GREY),
+            .legend(orient="top", symbolStrokeColor=GREY),
             size=alt.condition(is_copy, alt.value(30), alt.value(70)),
             tooltip=[alt.Tooltip("label:N", title=_("Class")), alt.Tooltip("text:N", title=_("Body"))],
         )
@@ -104,7 +103,7 @@ def coherence_chart(coherences: pd.DataFrame, label: str) -> alt.Chart:
             x=alt.X("topics:O", title=_("Topics for each class")).axis(labelAngle=0),
             y=alt.Y("coherence:Q", title=_("Coherence")).scale(zero=False),
             color=alt.Color("line:N", title=None)
-            .scale(domain=names, range=[MAIN, _GREY])
+            .scale(domain=names, range=[MAIN, GREY])
             .legend(orient="top"),
             tooltip=[alt.Tooltip("coherence:Q", title=_("Coherence"), format=".3f")],
         )
@@ -117,7 +116,7 @@ def gain_chart(trial: Trial, small: bool) -> alt.LayerChart:
     rows = pd.DataFrame(
         {"method": method, "name": method.upper(), "value": 100 * gain.value}
         | {"low": 100 * gain.low, "high": 100 * gain.high}
-        | {"colour": _GREY if not gain.is_real else MAIN if gain.value > 0 else WARNING}
+        | {"colour": GREY if not gain.is_real else MAIN if gain.value > 0 else WARNING}
         for method, gain in gains.items()
     )
     reach = 1.1 * rows[["low", "high"]].abs().to_numpy().max()
@@ -134,5 +133,5 @@ def gain_chart(trial: Trial, small: bool) -> alt.LayerChart:
         opacity=alt.condition(bar, alt.value(0.45), alt.value(0.2)),
     )
     points = base.mark_circle(cursor="pointer", size=130, opacity=1).encode(x="value:Q")
-    zero = alt.Chart(rows.head(1)).mark_rule(color=_GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))
+    zero = alt.Chart(rows.head(1)).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))
     return alt.LayerChart(layer=[intervals.add_params(bar), points, zero]).properties(height=190)

@@ -1,12 +1,13 @@
 """The confusion matrix. A click on a cell selects `cell`, with its `label` and `predicted`."""
 
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from govtext_core.charts.palette import MAIN, WARNING
+from govtext_core.charts.axes import fit_level, name_axis
+from govtext_core.charts.palette import GREY, INK, MAIN, WARNING
 from govtext_core.i18n import _
 
 Shares = Literal["counts", "rows", "columns"]
@@ -39,20 +40,13 @@ def confusion_chart(
         }
     )
     roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
-    level = len(classes) * max(map(len, classes)) <= 64
-    axis: dict[str, Any] = {
-        "labelFlush": False,
-        "labelLimit": 260,
-        "labelOverlap": False,
-        "labelFontSize": 12 if roomy else 10,
-        "ticks": False,
-    }
+    font = {"labelFontSize": 12 if roomy else 10}
     scale = alt.Scale(domain=classes)
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
-            orient="top", labelAngle=0 if level else -45 if roomy else -90, **axis
+            orient="top", labelAngle=0 if fit_level(classes) else -45 if roomy else -90, **name_axis() | font
         ),
-        y=alt.Y("label:N", scale=scale, title=label_title).axis(**axis),
+        y=alt.Y("label:N", scale=scale, title=label_title).axis(**name_axis(roomy) | font),
         tooltip=[
             alt.Tooltip("label:N", title=label_title),
             alt.Tooltip("predicted:N", title=predicted_title),
@@ -60,15 +54,15 @@ def confusion_chart(
         ],
     )
     cell = alt.selection_point(name="cell", fields=["label", "predicted"], empty=False, toggle=False)
-    squares = base.mark_rect(cursor="pointer", stroke="#888").encode(
+    squares = base.mark_rect(cursor="pointer", stroke=GREY).encode(
         color=alt.Color("colour:N", scale=None),
         fillOpacity=alt.FillOpacity("strength:Q", scale=None),
         strokeWidth=alt.condition(cell, alt.value(3), alt.value(0)),
     )
     layers = [squares.add_params(cell)]
     if roomy:
-        ink = base.mark_text(cursor="pointer", fontSize=12, color="currentColor").encode(
+        ink = base.mark_text(cursor="pointer", fontSize=12, color=alt.expr(INK)).encode(
             text=alt.Text("value:Q", format=number)
         )
         layers.append(ink)
-    return cast(alt.LayerChart, alt.layer(*layers)).properties(height=alt.Step(38 if roomy else 13))
+    return cast(alt.LayerChart, alt.layer(*layers)).properties(height=alt.Step(32 if roomy else 13))

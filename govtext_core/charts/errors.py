@@ -3,17 +3,19 @@
 import altair as alt
 import pandas as pd
 
-from govtext_core.charts.palette import MAIN, WARNING
+from govtext_core.charts.axes import fit_level, name_axis
+from govtext_core.charts.palette import GREY, MAIN, WARNING
 from govtext_core.i18n import _
 
 
 def error_rate_chart(rates: pd.DataFrame, title: str) -> alt.LayerChart:
     """`rates` is from `error_rates`. A click on a bar selects `bar`, with its `name`."""
     bars = rates.reset_index(drop=True).assign(name=rates.index.astype("str"))
-    is_level = len(bars) * bars["name"].str.len().max() <= 90
     band = alt.selection_point(name="bar", fields=["name"])
     base = alt.Chart(bars).encode(
-        x=alt.X("name:N", sort=None, title=title).axis(labelAngle=0 if is_level else -45, labelLimit=200),
+        x=alt.X("name:N", sort=None, title=title).axis(
+            labelAngle=0 if fit_level(bars["name"]) else -45, **name_axis()
+        ),
         tooltip=[
             alt.Tooltip("name:N", title=" "),
             alt.Tooltip("messages:Q", title=_("Messages")),
@@ -27,7 +29,7 @@ def error_rate_chart(rates: pd.DataFrame, title: str) -> alt.LayerChart:
     )
     # A band of two messages has an interval of nearly 100%, which must not flatten the rest.
     top = min(1, max(1.6 * bars["value"].max(), bars["high"].median()))
-    ranges = base.mark_rule(color="#888", strokeWidth=1.5, clip=True).encode(
+    ranges = base.mark_rule(color=GREY, strokeWidth=1.5, clip=True).encode(
         y=alt.Y("low:Q").scale(domain=[0, top]), y2="high:Q"
     )
     return (columns.add_params(band) + ranges).properties(height=340)

@@ -5,6 +5,7 @@ from html import escape
 import pandas as pd
 import plotly.graph_objects as go
 
+from govtext_core.charts.palette import GREY
 from govtext_core.i18n import _
 
 
@@ -15,7 +16,7 @@ def flow_chart(
     (sources, left), (targets, right) = pd.factorize(pairs["label"]), pd.factorize(pairs["predicted"])
 
     def tint(name: str, opacity: float) -> str:
-        red, green, blue = bytes.fromhex(colours.get(name, "#888888")[1:])
+        red, green, blue = bytes.fromhex(colours.get(name, GREY)[1:])
         return f"rgba({red},{green},{blue},{opacity})"
 
     count = f"{_('Messages')}: %{{value:,d}}<extra></extra>"

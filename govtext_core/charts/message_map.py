@@ -9,12 +9,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from govtext_core.analysis.projection import densest_places
+from govtext_core.charts.axes import text_width
+from govtext_core.charts.palette import GREY, MAIN, WARNING
 from govtext_core.corpus.corpus import Corpus
 
-HEIGHT = 620
+_HEIGHT = 560
 _WIDTH = 760  # pixels that the points are taken to span, when names are kept apart
 _MOST_IN_LEGEND = 24  # beyond that, too many classes share each colour for a legend to help
-_GREY = "#9a9a9a"
 _HOVER_CHARACTERS = 1_000_000  # for all the points together, since the browser is sent every one
 
 
@@ -48,7 +49,7 @@ def map_chart(corpus: Corpus, places: pd.DataFrame, colouring: Colouring) -> go.
 
     traces, names = [], []
     if len(grey := places.index.difference(values.index)):
-        traces.append(trace(grey, colouring.rest, "", color=_GREY, opacity=0.3).update(legendrank=2000))
+        traces.append(trace(grey, colouring.rest, "", color=GREY, opacity=0.3).update(legendrank=2000))
     if colouring.colours:
         for name in values.value_counts().index:  # small classes are drawn last, on top
             rows = values.index[values == name]
@@ -61,7 +62,7 @@ def map_chart(corpus: Corpus, places: pd.DataFrame, colouring: Colouring) -> go.
         traces.append(trace(values.index, "", _written(values).map("<b>{}</b><br>".format), **_scale(values)))
     hidden = {"visible": False}
     return go.Figure(traces).update_layout(
-        height=HEIGHT,
+        height=_HEIGHT,
         margin={"l": 0, "r": 0, "t": 28, "b": 0},
         xaxis=hidden,
         yaxis=hidden,
@@ -111,19 +112,19 @@ def _scale(values: pd.Series) -> dict[str, object]:
         "color": numbers(values),
         "cmin": 0,
         "cmax": marks[-1] or 1,
-        "colorscale": [[0, "#D55E00"], [0.35, "#E6B800"], [0.7, "#44AA99"], [1, "#0072B2"]],
+        "colorscale": [[0, WARNING], [0.35, "#E6B800"], [0.7, "#44AA99"], [1, MAIN]],
         "colorbar": {"tickvals": marks, "ticktext": texts, "thickness": 12, "len": 0.6},
     }
 
 
 def _names(places: pd.DataFrame, classes: pd.Series, colours: dict[str, str]) -> list[dict[str, object]]:
     """Each class's name where it is densest. A name that would cover a larger class's is left out."""
-    pixels = np.array([_WIDTH, HEIGHT]) / np.ptp(places.to_numpy(), axis=0).clip(1e-6)
+    pixels = np.array([_WIDTH, _HEIGHT]) / np.ptp(places.to_numpy(), axis=0).clip(1e-6)
     font = 13 if classes.nunique() <= 20 else 10
     boxes: list[tuple[np.ndarray, np.ndarray]] = []
     names: list[dict[str, object]] = []
     for name, x, y in densest_places(places.loc[classes.index], classes).itertuples():
-        width = font * sum(0.52 if letter.isascii() else 1 for letter in name)
+        width = font * text_width(name)
         centre, half = np.array([x, y]) * pixels, np.array([width + 10, font + 10]) / 2
         free = [
             shift

@@ -5,10 +5,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from govtext_core.charts.palette import COLOURS, MAIN
+from govtext_core.charts.palette import COLOURS, GREY, MAIN
 from govtext_core.i18n import _
 
-_GUIDE: dict[str, Any] = {"color": "#888", "strokeDash": [5, 4], "strokeWidth": 1.5}
+_GUIDE: dict[str, Any] = {"color": GREY, "strokeDash": [5, 4], "strokeWidth": 1.5}
 
 
 def reliability_chart(bins: pd.DataFrame) -> alt.LayerChart:

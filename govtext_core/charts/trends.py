@@ -3,6 +3,7 @@
 import altair as alt
 import pandas as pd
 
+from govtext_core.charts.axes import name_axis
 from govtext_core.charts.palette import WARNING
 from govtext_core.i18n import _
 
@@ -24,7 +25,7 @@ def topics_chart(topics: pd.Series, steps: pd.Series, shares: bool) -> alt.Chart
             .axis(labelAngle=0, values=axis[:: len(axis) // 8 + 1]),
             y=alt.Y("topic:N", title=None)
             .scale(domain=both["topic"].value_counts().index.tolist(), paddingInner=0.12)
-            .axis(labelLimit=360, labelOverlap=False, ticks=False),
+            .axis(**name_axis()),
             # One colour from faint to full reads the same way on a light page and a dark one.
             color=alt.Color(figure, title=None)
             .scale(range=["rgba(30,130,200,0.06)", "rgba(30,130,200,1)"], interpolate="rgb", zero=True)

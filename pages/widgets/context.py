@@ -8,6 +8,7 @@ import streamlit as st
 
 from govtext_core.i18n import LANGUAGES, UserError, _, language, language_of
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
+from govtext_core.workspace.demo import demo_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
 from govtext_core.workspace.service import in_service
 from pages.widgets.access import visitor as visitor
@@ -25,6 +26,14 @@ def chosen(name: str) -> str | None:
 def choose(**choices: str | None) -> None:
     for name, value in choices.items():
         st.session_state[f"chosen_{name}"] = value
+
+
+def view_choices() -> dict[str, str]:
+    """Those that belong to one page. On arriving at it, they are what the address says."""
+    scope = st.session_state["page"], chosen("corpus")
+    if st.session_state.get("view_scope") != scope:
+        st.session_state.update(view_scope=scope, view_choices=st.query_params.to_dict())
+    return st.session_state["view_choices"]
 
 
 def speak() -> None:
@@ -45,22 +54,32 @@ def current_run() -> SavedRun | None:
     if not candidates and corpus and (serving := in_service(corpus, corpus.roles.label)):
         return serving
     candidates += [run for run in runs if corpus and run.corpus_id == corpus.id]
-    return next(iter(candidates + runs), None)
+    return next(iter(candidates + runs_for(corpus)), None)
+
+
+def runs_for(corpus: SavedCorpus | None) -> list[SavedRun]:
+    """Those that may be offered unasked: a model of the demo is for its own corpus alone."""
+    others = {saved.id for saved in demo_corpora(workspace())} - {corpus.id if corpus else None}
+    return [run for run in list_runs(workspace()) if run.corpus_id not in others]
+
+
+def is_demo(run: SavedRun) -> bool:
+    return any(saved.id == run.corpus_id for saved in demo_corpora(workspace()))
 
 
 def need_corpus() -> SavedCorpus:
-    return current_corpus() or point_to("data", _("There are no messages here yet."), _("Load messages"))
+    lack = _("There are no messages here yet. Load your own, or open the demo on the start page.")
+    return current_corpus() or point_to("data", lack, _("Load messages"))
 
 
 def need_labels() -> SavedCorpus:
     saved = need_corpus()
-    if saved.roles.label is None:
-        point_to(
-            "data",
-            _("This corpus has no label column. Name one, or choose another corpus."),
-            _("Load messages"),
-        )
-    return saved
+    return saved if saved.roles.label else ask_for_labels()
+
+
+def ask_for_labels() -> NoReturn:
+    lack = _("This corpus has no label column. Name one, or choose another corpus.")
+    point_to("data", lack, _("Load messages"))
 
 
 def need_run() -> SavedRun:

@@ -20,7 +20,7 @@ _SIMILAR = 5
 
 def explain_message(router: Router, message: pd.DataFrame, corpus: Corpus | None, key: str) -> None:
     """`message` is one row with `title` and `body`. Similar messages are looked for in `corpus`."""
-    probabilities = router.predict_proba(message)
+    probabilities = router.predict_proba(message).round(4)  # as `Router.route` has them
     likeliest = {router.classes[at]: float(probabilities[0, at]) for at in ranking(probabilities, 3)[0]}
     with st.container(border=True):
         words, classes = st.columns([5, 2], gap="large")

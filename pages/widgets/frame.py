@@ -7,17 +7,29 @@ from streamlit import net_util
 
 from govtext_core.i18n import LANGUAGES, UserError, _, language
 from govtext_core.paths import ASSETS
-from govtext_core.workspace.corpora import list_corpora
-from govtext_core.workspace.runs import list_runs
+from govtext_core.workspace.corpora import SavedCorpus, list_corpora
+from govtext_core.workspace.runs import SavedRun, list_runs
 from pages.widgets.access import account
-from pages.widgets.context import CHOICES, choose, chosen, current_corpus, current_run, speak, workspace
-from pages.widgets.text import corpus_name, plain, run_name
+from pages.widgets.context import (
+    CHOICES,
+    choose,
+    chosen,
+    current_corpus,
+    current_run,
+    is_demo,
+    speak,
+    workspace,
+)
+from pages.widgets.controls import stored
+from pages.widgets.demo import demo_progress
+from pages.widgets.marking import notice, showing
+from pages.widgets.review.scores import accuracy_now
+from pages.widgets.text import InUse, corpus_name, distinct, plain
 
 
 def begin() -> None:
     # An icon by name would be fetched from the internet.
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=260)
-    st.session_state["framed"] = True
     speak()
     # When another site's page knocks, Streamlit would ask a public service for this machine's address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
@@ -25,9 +37,10 @@ def begin() -> None:
 
 def show(sections: dict[str, list[st.Page]]) -> None:
     page = st.navigation(sections, position="top")
+    st.session_state.update(page=page.url_path, page_title=page.title)
     st.logo(str(ASSETS / "icon.svg"))
-    # Streamlit's uploader speaks only English; the style sheet puts these words in its place.
-    words = {"browse": _("Choose files"), "drop": _("or drop them here")}
+    # Streamlit's own buttons speak only English; the style sheet puts these words in their place.
+    words = {"browse": _("Choose files"), "drop": _("or drop them here"), "picture": _("Picture")}
     variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}} {(ASSETS / 'theme.css').read_text('utf-8')}</style>")
     try:
@@ -35,44 +48,51 @@ def show(sections: dict[str, list[st.Page]]) -> None:
         with footer:
             _selector("lang", "语言 Language", LANGUAGES, language.get())
             account()
+        corpus, run = current_corpus(), current_run()
+        showing(corpus.name if corpus else "", bool(corpus and corpus.invented))
         with choices:
-            _choices()
+            _choices(corpus, run)
+            demo_progress(redraw=page.url_path in ("compare", "models"))
+        st.session_state["in_use"] = InUse(
+            " · ".join(one.name for one in (corpus, run) if one),
+            notice() or (_("This model learned from invented messages") if run and is_demo(run) else ""),
+        )
         page.run()
     except UserError as error:
         st.error(plain(error))
 
 
-def _choices() -> None:
-    corpus, run = current_corpus(), current_run()
+def _choices(corpus: SavedCorpus | None, run: SavedRun | None) -> None:
+    corpora = {saved.id: corpus_name(saved) for saved in list_corpora(workspace())}
     if corpus:
-        names = {saved.id: corpus_name(saved) for saved in list_corpora(workspace())}
-        _selector("corpus", _("Corpus"), names, corpus.id)
-        if corpus.invented:
-            st.caption(_("This sample is invented, and model-labelled."))
-    if run:
-        _selector("run", _("Model"), {saved.id: run_name(saved) for saved in list_runs(workspace())}, run.id)
+        _selector("corpus", _("Corpus"), corpora, corpus.id)
+    if runs := list_runs(workspace()):
+        own = {saved.id: saved.name for saved in runs if corpus and saved.corpus_id == corpus.id}
+        others = {
+            saved.id: " · ".join(filter(None, [corpora.get(saved.corpus_id or ""), saved.name]))
+            for saved in runs
+            if saved.id not in own
+        }
+        _selector("run", _("Model"), own | others, run.id if run else None)
+    if run and (accuracy := accuracy_now(run)) is not None:
+        st.caption(_("{accuracy:.1%} right on its test messages", accuracy=accuracy))
     # Pinned, so that what a colleague adds in another tab does not change this one.
     choose(
         corpus=corpus.id if corpus else None,
         run=run.id if run and corpus and run.corpus_id == corpus.id else chosen("run"),
     )
     for name in CHOICES:
-        if (value := chosen(name)) and st.query_params.get(name) != value:
+        if not (value := chosen(name)):
+            st.query_params.pop(name, None)
+        elif st.query_params.get(name) != value:
             st.query_params[name] = value
 
 
-def _selector(name: str, label: str, names: dict[str, str], value: str) -> None:
-    key = f"select_{name}"
-
-    def changed() -> None:
-        choose(**{name: st.session_state[key]})
+def _selector(name: str, label: str, names: dict[str, str], value: str | None) -> None:
+    def change(new: str) -> None:
+        choose(**{name: new})
         if name == "corpus":
             choose(run=None)
 
-    # The browser knows an option by its text, so equal names are told apart by their ids.
-    texts = list(names.values())
-    shown = {
-        option: text if texts.count(text) == 1 else f"{text} #{option[:4]}" for option, text in names.items()
-    }
-    st.session_state[key] = value
-    st.selectbox(label, shown, format_func=shown.__getitem__, key=key, on_change=changed)
+    shown, options = distinct(names), stored(f"select_{name}", value, change)
+    st.selectbox(label, shown, format_func=shown.__getitem__, placeholder=_("None"), **options)

@@ -13,10 +13,10 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
-from pages.widgets.controls import clicked, listed
+from pages.widgets.charts import clicked, selected
+from pages.widgets.controls import linked, switch
 from pages.widgets.jobs import computed
-from pages.widgets.switch import switch
-from pages.widgets.tables import show_table
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain, section
 
 
@@ -29,7 +29,8 @@ def hot_spots(saved: SavedCorpus) -> None:
         grain = switch(
             _("Grouping"),
             grains,
-            default="usual",
+            "grouping",
+            "usual",
             help=_(
                 "Choose broad if one matter is split in several groups, and narrow if a group mixes matters."
             ),
@@ -47,9 +48,8 @@ def hot_spots(saved: SavedCorpus) -> None:
     headers = {figure: header for figure, header in headers.items() if figure in ranked}
     if len(headers) == 2:  # with nothing but the messages to go by, heat would only repeat them
         del headers["heat"]
-    order = ordering.segmented_control(
-        _("Ranked by"), headers, default=next(iter(headers)), required=True, format_func=headers.__getitem__
-    )
+    with ordering:
+        order = switch(_("Ranked by"), headers, "order")
     ranked = ranked.sort_values(order, ascending=False, kind="stable")
     group = _choose_group(groups, ranked, headers, f"{folder.name}_{order}_{period}")
     _explain(ranked, period)
@@ -102,9 +102,11 @@ def _explain(ranked: pd.DataFrame, period: Period | None) -> None:
 def topics_over_time(saved: SavedCorpus) -> None:
     corpus = saved.open()
     with st.container(horizontal=True, gap="large", vertical_alignment="center"):
-        count = st.segmented_control(_("Number of topics"), [6, 12, 18, 24], default=12, required=True)
+        count = switch(_("Number of topics"), {n: str(n) for n in (6, 12, 18, 24)}, "topics", 12)
         period, rows = _choose_period(saved)
-        shares = bool(period) and st.toggle(_("Share of the period"))
+        shares = bool(period) and st.toggle(
+            _("Share of the period"), **linked("shares", (False, True), False)
+        )
     if not (folder := computed(Topics(corpus_id=saved.id, count=count))):
         return
     topics = Groups.load(folder).within(rows).named()
@@ -116,10 +118,7 @@ def topics_over_time(saved: SavedCorpus) -> None:
         st.caption(
             f"{_(caption)} · {_('Each message counts under its strongest topic. Click to read them.')}"
         )
-        event = st.altair_chart(
-            topics_chart(topics, steps, shares), on_select="rerun", key=f"topics_{folder.name}_{period}"
-        )
-        for cell in event.selection["cell"]:
+        for cell in selected(topics_chart(topics, steps, shares), f"topics_{folder.name}_{period}", "cell"):
             inside = topics.index[(topics == cell["topic"]) & (steps == cell["step"])]
             _list(corpus, inside, "topic_messages", f"{cell['topic']} · {cell['step']}")
     else:
@@ -135,7 +134,9 @@ def _choose_period(saved: SavedCorpus) -> tuple[Period | None, pd.Index]:
     if whole is None or whole.days == 1:
         return None, times.index
     ends = whole.first.date(), whole.last.date()
-    first, last = st.slider(_("Period"), *ends, ends, format="YYYY-MM-DD", width=380)
+    first, last = st.slider(
+        _("Period"), *ends, ends, format="YYYY-MM-DD", width=300, key="period", bind="query-params"
+    )
     period = Period(pd.Timestamp(first), pd.Timestamp(last))
     return period, times.index if period == whole else times.index[period.holds(times)]
 

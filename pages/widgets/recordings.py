@@ -12,8 +12,8 @@ from govtext_core.workspace.tasks.transcription import Transcription
 from pages.widgets.access import choose_pretrained
 from pages.widgets.context import choose, fragment, workspace
 from pages.widgets.jobs import job_status
-from pages.widgets.plan import announce_download
 from pages.widgets.text import plain
+from pages.widgets.training.plan import announce_download
 
 
 def recordings() -> None:

@@ -8,24 +8,43 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.writing import table_bytes
+from govtext_core.corpus.writing import table_bytes, workbook_bytes
 from govtext_core.i18n import _
+from pages.widgets.marking import file_name, marked, notice
 from pages.widgets.text import plain
 
 _MOST_SHOWN = 1000
 
 
-def download(label: str, content: Callable[[], bytes], file_name: str, **options: Any) -> None:
+def download(
+    label: str, content: Callable[[], bytes], ending: str, subject: str = "", **options: Any
+) -> None:
     """The content is made only on the click, in a thread that is told the visitor's language."""
     context = copy_context()
     options = {"on_click": "ignore", "icon": ":material/download:"} | options
-    st.download_button(label, lambda: context.copy().run(content), file_name, **options)
+    st.download_button(label, lambda: context.copy().run(content), file_name(subject) + ending, **options)
+
+
+def download_table(
+    label: str, table: Callable[[], pd.DataFrame], ending: str = ".xlsx", **options: Any
+) -> None:
+    text = notice()
+    download(label, lambda: table_bytes(marked(table(), text), ending), ending, **options)
+
+
+def download_sheets(label: str, sheets: Callable[[], dict[str, pd.DataFrame]], **options: Any) -> None:
+    text = notice()
+
+    def content() -> bytes:
+        return workbook_bytes({name: marked(table, text) for name, table in sheets().items()})
+
+    download(label, content, ".xlsx", **options)
 
 
 def show_table(
     table: pd.DataFrame, key: str, percent: Iterable[str] = (), version: int = 0, **options: Any
 ) -> Any:
-    """The first rows, and all of them to download as KEY.xlsx. Returns what `st.dataframe` does.
+    """The first rows, and all of them to download. Returns what `st.dataframe` does.
 
     Streamlit keeps a selection by key, so other rows need another `version`.
     """
@@ -33,11 +52,16 @@ def show_table(
     mixed = {column: "str" for column, kind in shown.dtypes.items() if pd.api.types.is_object_dtype(kind)}
     formats = {column: st.column_config.NumberColumn(format="%.1f%%") for column in percent}
     shown = shown.astype(mixed).assign(**{column: 100 * shown[column] for column in formats})
-    formats |= options.pop("column_config", {})
+    times = shown.select_dtypes("datetime").columns
+    minutes = dict.fromkeys(times, st.column_config.DatetimeColumn(format="YYYY-MM-DD HH:mm"))
+    formats |= minutes | options.pop("column_config", {})
     widget = f"{key}_{version}" if version else key
-    event = st.dataframe(shown, key=widget, hide_index=True, column_config=formats, placeholder="", **options)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download("Excel", lambda: table_bytes(table), f"{key}.xlsx", key=f"{key}_download", type="tertiary")
+    place = st.container(gap="xsmall")
+    event = place.dataframe(
+        shown, key=widget, hide_index=True, column_config=formats, placeholder="", **options
+    )
+    with place.container(horizontal=True, vertical_alignment="center"):
+        download_table("Excel", lambda: table, key=f"{key}_download", type="tertiary")
         if len(table) > len(shown):
             st.caption(
                 _("The first {shown} of {n} rows; the download has all.", shown=len(shown), n=len(table))
@@ -73,3 +97,23 @@ def show_messages(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterabl
         with st.container(border=True):
             show_message(corpus, row)
     return row
+
+
+def listed(
+    corpus: Corpus, rows: pd.Index, key: str, what: str = "", extra: pd.DataFrame | None = None
+) -> None:
+    """Messages under a line that counts them, with their labels and times."""
+    st.markdown(f"**{plain(' · '.join(filter(None, [what, _('{n:,} messages', n=len(rows))])))}**")
+    if len(rows):
+        table = facts(corpus, rows)
+        show_messages(corpus, table if extra is None else pd.concat([extra.loc[rows], table], axis=1), key)
+
+
+def facts(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
+    """The label and the time of each message, where the corpus has them."""
+    table = pd.DataFrame(index=rows)
+    if corpus.roles.label:
+        table[_("Label")] = corpus.labels.loc[rows]
+    if corpus.roles.time:
+        table[_("Time")] = corpus.times.loc[rows]
+    return table

@@ -2,13 +2,21 @@
 
 import re
 import runpy
+from collections import Counter
+from typing import NamedTuple
 
 import streamlit as st
 
 from govtext_core.i18n import _
 from govtext_core.paths import ROOT
 from govtext_core.workspace.corpora import SavedCorpus
-from govtext_core.workspace.runs import SavedRun
+
+
+class InUse(NamedTuple):
+    """What the frame has the heading say."""
+
+    names: str  # of the corpus and the model
+    warning: str
 
 
 def plain(text: object) -> str:
@@ -20,12 +28,18 @@ def plain(text: object) -> str:
 
 def heading(title: str, question: str) -> None:
     """Each page answers one question, and says so before it draws anything else."""
-    if "framed" not in st.session_state:
+    if "page_title" not in st.session_state:
         # Until st.navigation has run once, Streamlit answers a deep link with the bare file in pages/.
         runpy.run_path(str(ROOT / "app.py"))
         st.stop()
-    st.title(title, anchor=False)
-    st.caption(question)
+    names, warning = st.session_state["in_use"]
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+            st.title(title, anchor=False, width="content")
+            if warning:
+                st.badge(plain(warning), color="orange")
+            st.caption(plain(names), width="content")  # the sidebar may be folded away
+        st.markdown(question)
 
 
 def section(title: str) -> None:
@@ -39,8 +53,10 @@ def duration(seconds: float) -> str:
 
 
 def corpus_name(saved: SavedCorpus) -> str:
-    return _("{name} (sample)", name=saved.name) if saved.invented else saved.name
+    return _("{name} (demo)", name=saved.name) if saved.invented else saved.name
 
 
-def run_name(run: SavedRun) -> str:
-    return run.name if run.record.accuracy is None else f"{run.name} · {run.record.accuracy:.1%}"
+def distinct(names: dict[str, str]) -> dict[str, str]:
+    """By id. The browser knows an option by its text, so equal names are told apart by their ids."""
+    counts = Counter(names.values())
+    return {key: name if counts[name] == 1 else f"{name} #{key[:4]}" for key, name in names.items()}

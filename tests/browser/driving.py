@@ -62,6 +62,19 @@ class Visit:
         expect(self.page.get_by_role("heading", level=1)).to_be_visible(timeout=60_000)
         self.settle()
 
+    def go(self, title):
+        """Through the menu, which keeps the session and is quicker than loading an address."""
+        link = self.page.locator("[data-testid^=stTopNav][data-testid$=Link]").filter(
+            has=self.page.get_by_text(title, exact=True), visible=True
+        )
+        sections = iter(self.page.get_by_test_id("stTopNavSection").filter(visible=True).all())
+        while not link.count():
+            next(sections).click()
+            self.page.wait_for_timeout(150)
+        link.first.click()
+        expect(self.page).to_have_title(title)
+        self.settle()
+
     def settle(self):
         """Wait until the script has run."""
         self.page.wait_for_timeout(300)

@@ -1,4 +1,4 @@
-"""The other two ways in: the built-in sample, and call recordings."""
+"""Call recordings as the first messages."""
 
 import shutil
 import subprocess
@@ -9,14 +9,6 @@ from govtext_core.i18n import UserError
 from govtext_core.text.hub import fetch
 from govtext_core.workspace.corpora import list_corpora
 from govtext_core.workspace.store import Workspace
-
-
-def test_the_sample_is_ready_to_train_and_says_that_it_is_invented(serve, visit):
-    guest = visit(serve(), locale="zh-CN")
-    guest.click("打开示例")
-    guest.see("纯属虚构")
-    guest.click("开始训练")
-    guest.see("测试准确率")
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")

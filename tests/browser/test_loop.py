@@ -51,9 +51,10 @@ def test_the_whole_loop(server, visit, tmp_path):
     sample.table[800:900].to_csv(tmp_path / "closed.csv", index=False)
 
     clerk = visit(server, f"desk?corpus={saved.id}&run={first.id}")
+    clerk.click("Other models")
     clerk.page.get_by_test_id("stMultiSelect").locator("input").click()
     clerk.page.get_by_role("option", name="intents").click()
-    clerk.page.keyboard.press("Escape")
+    clerk.page.locator("h1").click(force=True)
     clerk.settle()
     clerk.page.get_by_label("Body").fill("公交车经常不按时发车，站台也没有站牌，请问什么时候能增加班次？")
     clerk.click("Suggest a department")

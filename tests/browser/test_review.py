@@ -88,15 +88,15 @@ def test_a_suspect_label_is_fixed_or_kept_in_one_click_and_undone(server, visit,
     visitor = visit(server, "suspects")
     originals = saved.open().table["承办部门"]
     visitor.click("Change to")
-    visitor.see("1 decided by a person")
+    visitor.see("1 decided so far")
     visitor.click("Keep")
-    visitor.see("2 decided by a person")
+    visitor.see("2 decided so far")
     fixed, kept = decisions.standing(saved).index
     assert saved.open().labels[fixed] != originals[fixed]
     assert saved.open().labels[kept] == originals[kept]
     for left in (1, 0):
         visitor.click("Undo")
-        visitor.see(f"{left} decided by a person")
+        visitor.see(f"{left} decided so far")
     visitor.open("review?meaning=every")
     visitor.see(re.compile(r"Misrouted: \d+ of 1,059 messages"))
 

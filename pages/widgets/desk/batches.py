@@ -6,7 +6,6 @@ import streamlit as st
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import NEW, as_export_of, reused_ids, stored_rows
 from govtext_core.corpus.reading import Source, read_table
-from govtext_core.corpus.writing import workbook_bytes
 from govtext_core.i18n import _
 from govtext_core.routing.dispatch import department_sheets
 from govtext_core.routing.router import beside
@@ -21,10 +20,10 @@ from pages.widgets.desk.deciding import decision_keys, outcome
 from pages.widgets.desk.suggestion import heading
 from pages.widgets.explanation import explain_message
 from pages.widgets.files import uploaded
+from pages.widgets.jobs import watch
 from pages.widgets.routed import decision_counts, routed_messages
-from pages.widgets.tables import download
+from pages.widgets.tables import download_sheets, show_table
 from pages.widgets.text import corpus_name, plain, section
-from pages.widgets.watching import watch
 
 
 def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> None:
@@ -53,7 +52,7 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
     if reused := reused_ids(corpus, export, rows):
         st.warning(_("{n} of the new ones have the number of another message; both will be kept.", n=reused))
     if new.any():
-        st.dataframe(export.table[new].head(3).astype("str"), hide_index=True)
+        show_table(export.table[new], "new_messages", height=145)
     if st.button(_("Add and route") if run else _("Add to the corpus"), type="primary"):
         with st.spinner(_("Reading")):
             appended = append(saved, export.table, visitor())
@@ -94,10 +93,10 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
         advice = {f"{heading(one)} ({_('Suggested')})": _advice(one, desk, routed.index) for one in advisers}
         table = beside(corpus.table.loc[routed.index], pd.DataFrame(advice, routed.index))
         routed = desk.in_todays_names(routed)
-        download(
+        download_sheets(
             _("One sheet a department"),
-            lambda: workbook_bytes(department_sheets(table, routed, corpus.labels)),
-            f"{files[chosen].partition(' · ')[0]}_departments.xlsx",
+            lambda: department_sheets(table, routed, corpus.labels),
+            subject=files[chosen].partition(" · ")[0],
             type="primary",
         )
     decision_counts(routed)

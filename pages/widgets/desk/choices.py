@@ -5,9 +5,11 @@ import streamlit as st
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import INTENTS, SENTIMENTS, begin_column, desk_columns
-from govtext_core.workspace.runs import SavedRun, list_runs
+from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.service import in_service, promotions, runs_of
-from pages.widgets.context import choose, chosen, current_run, workspace
+from pages.widgets.context import current_run, runs_for, view_choices
+from pages.widgets.controls import pick
+from pages.widgets.text import distinct
 
 
 def choose_column(saved: SavedCorpus) -> str | None:
@@ -19,16 +21,7 @@ def choose_column(saved: SavedCorpus) -> str | None:
     if not columns:
         return None
     with_model = (column for column in columns if model_for(saved, column))
-    column = chosen(f"column_{saved.id}")
-    key = f"column_{saved.id}_select"
-    st.session_state[key] = column if column in columns else next(with_model, columns[0])
-    return st.selectbox(
-        _("Label column"),
-        columns,
-        key=key,
-        width=170,
-        on_change=lambda: choose(**{f"column_{saved.id}": st.session_state[key]}),
-    )
+    return pick(_("Label column"), columns, "column", next(with_model, None))
 
 
 def model_for(saved: SavedCorpus, column: str) -> SavedRun | None:
@@ -58,27 +51,30 @@ def new_column_form(saved: SavedCorpus) -> None:
         wrap=True,
     )
     if st.button(_("Begin labelling"), type="primary"):
-        choose(**{f"column_{saved.id}": begin_column(saved, name, classes)}, view="label")
+        view_choices().update(column=begin_column(saved, name, classes), view="label")
         st.session_state["columns_begun"] = st.session_state.get("columns_begun", 0) + 1
         st.rerun()
 
 
 def choose_advisers(saved: SavedCorpus | None, run: SavedRun) -> list[SavedRun]:
     """Models of other label columns, such as intent and sentiment. At first, those that are in service."""
-    runs = {one.id: one for one in list_runs(workspace()) if one.record.roles.label != run.record.roles.label}
+    runs = {one.id: one for one in runs_for(saved) if one.record.roles.label != run.record.roles.label}
     if not runs:
         return []
     serving = {
         promotion.column: promotion.run.id for promotion in reversed(promotions(saved) if saved else [])
     }
-    ids = st.multiselect(
+    usual = [run_id for run_id in serving.values() if run_id in runs]
+    names = distinct({run_id: one.name for run_id, one in runs.items()})
+    ids = st.popover(_("Other models"), icon=":material/tune:").multiselect(
         _("Intent and sentiment models"),
         runs,
-        [run_id for run_id in dict.fromkeys(serving.values()) if run_id in runs],
-        format_func=lambda run_id: f"{runs[run_id].name} #{run_id[:4]}",
+        usual,
+        format_func=names.__getitem__,
         placeholder=_("None"),
-        key=f"advisers_{run.record.roles.label}",
-        width=280,
+        key=f"advisers_{run.record.roles.label}_{usual}",
+        width=360,
+        wrap=True,
         persist_state="session",
     )
     return [runs[run_id] for run_id in ids if run_id in runs]

@@ -6,6 +6,7 @@ import streamlit as st
 from govtext_core.i18n import _
 from govtext_core.workspace import decisions
 from govtext_core.workspace.appending import LATER_EXPORT
+from govtext_core.workspace.demo import REPLAYED
 from govtext_core.workspace.desk import Desk
 from pages.widgets.context import guarded, visitor
 from pages.widgets.tables import show_table
@@ -31,14 +32,15 @@ def decision_log(desk: Desk) -> None:
         _("Suggested"): log["suggested"],
         _("In the file"): corpus.text(desk.column)[rows].array,
         _("State"): state,
-        _("Reason"): log["reason"].replace(LATER_EXPORT, _(LATER_EXPORT)),
+        _("Reason"): log["reason"].replace({reason: _(reason) for reason in (LATER_EXPORT, REPLAYED)}),
         _("Message"): messages["title"].where(messages["title"] != "", messages["body"].str[:80]).array,
     }
     if corpus.roles.id:
         table[_("Number")] = corpus.ids[rows].array
     event = show_table(
         pd.DataFrame(table),
-        f"decisions_{len(log)}",
+        "decisions",
+        version=len(log),
         on_select="rerun",
         selection_mode="multi-row",
         column_config={_("State"): st.column_config.TextColumn(width=140)},

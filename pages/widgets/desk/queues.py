@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from govtext_core.charts.bars import bar_chart
 from govtext_core.charts.palette import class_colours
@@ -14,15 +15,17 @@ from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.service import in_service, runs_of
 from govtext_core.workspace.tasks.desk import LabellingOrder
 from govtext_core.workspace.tasks.training import Retraining
+from pages.widgets.charts import show_chart
 from pages.widgets.context import workspace
+from pages.widgets.controls import switch
 from pages.widgets.desk.batches import route_the_rest
 from pages.widgets.desk.deciding import decision_keys, outcome
 from pages.widgets.desk.sitting import sitting
 from pages.widgets.desk.suggestion import suggestion
 from pages.widgets.explanation import explain_message
-from pages.widgets.jobs import computed
+from pages.widgets.jobs import computed, watch
+from pages.widgets.tables import show_message
 from pages.widgets.text import plain
-from pages.widgets.watching import watch
 
 _ENOUGH_TO_TRAIN = 20
 _LABELLING = "labelling"
@@ -31,20 +34,16 @@ _LABELLING = "labelling"
 def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
     route_the_rest(desk, run)
     names = {HOLD: _("Held"), SHARE: _("Shared"), ROUTE: _("Routed, to check")}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        decision = st.pills(
-            _("Decision"),
-            names,
-            default=HOLD,
-            required=True,
-            format_func=names.__getitem__,
-            label_visibility="collapsed",
-        )
+    with (bar := _bar()):
+        decision = switch(_("Decision"), names, "queue", label_visibility="collapsed")
         waiting = desk.waiting(decision)
-        st.markdown(_("{n} waiting", n=len(waiting)))
-    if not _next_message(desk, decision, waiting, run, advisers):
+        st.markdown(_("{n} waiting", n=len(waiting)), width="content")
+    if not _next_message(desk, decision, waiting, run, advisers, bar):
         st.page_link(
-            "pages/service.py", label=_("Next: retrain with these decisions"), icon=":material/arrow_forward:"
+            "pages/service.py",
+            label=_("Next: retrain with these decisions"),
+            icon=":material/arrow_forward:",
+            query_params={"column": desk.column},
         )
 
 
@@ -62,15 +61,24 @@ def labelling_queue(desk: Desk) -> None:
         elif folder := computed(
             LabellingOrder(corpus_id=saved.id, column=desk.column, run_id=run.id if run else None)
         ):
-            _next_message(desk, _LABELLING, desk.undecided(LabellingOrder.read(folder)), run, [])
+            _next_message(desk, _LABELLING, desk.undecided(LabellingOrder.read(folder)), run, [], _bar())
+
+
+def _bar() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center")
 
 
 def _next_message(
-    desk: Desk, queue: str, rows: pd.Index, run: SavedRun | None, advisers: list[SavedRun]
+    desk: Desk,
+    queue: str,
+    rows: pd.Index,
+    run: SavedRun | None,
+    advisers: list[SavedRun],
+    bar: DeltaGenerator,
 ) -> bool:
     """False if nothing is waiting."""
     row, labelling = sitting(desk).message(queue, rows), queue == _LABELLING
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with bar:
         if row is not None:
             st.button(_("Skip"), key=f"skip_{row}", shortcut="S", on_click=sitting(desk).skip, args=(row,))
         with st.container():
@@ -90,15 +98,9 @@ def _next_message(
         if run and not labelling:
             explain_message(run.router, message, desk.precedents(run), "queue")
         else:
-            _text(message.iloc[0])
+            with st.container(border=True):
+                show_message(desk.corpus, row)
     return True
-
-
-def _text(message: pd.Series) -> None:
-    with st.container(border=True):
-        if message["title"]:
-            st.markdown(f"**{plain(message['title'])}**")
-        st.text(message["body"])
 
 
 def _tally(desk: Desk, run: SavedRun | None) -> None:
@@ -131,4 +133,4 @@ def _tally(desk: Desk, run: SavedRun | None) -> None:
             )
         )
     if len(counts):
-        st.altair_chart(bar_chart(counts.head(20), _("Messages"), class_colours(counts.index)))
+        show_chart(bar_chart(counts.head(20), _("Messages"), class_colours(counts.index)))

@@ -19,8 +19,9 @@ from govtext_core.charts.palette import MAIN, class_colours
 from govtext_core.corpus.summary import class_counts
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace.corpora import SavedCorpus
-from pages.widgets.controls import beside_classes, clicked, listed, scrolling
-from pages.widgets.tables import show_table
+from pages.widgets.charts import beside_classes, clicked, scrolling, selected
+from pages.widgets.controls import linked, pick
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain, section
 
 _FEW = 20  # messages, with which a class is hard to learn and to test
@@ -77,10 +78,10 @@ def _figures(rows: int, sizes: pd.Series, characters: pd.Series) -> None:
 
 def crossed(saved: SavedCorpus, columns: list[str]) -> None:
     corpus = saved.open()
-    first, second, third = st.columns(3, vertical_alignment="bottom")
-    down = first.selectbox(_("Down"), columns)
-    across = second.selectbox(_("Across"), [column for column in columns if column != down])
-    as_shares = third.toggle(_("Share of the row"))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        down = pick(_("Down"), columns, "down")
+        across = pick(_("Across"), [column for column in columns if column != down], "across")
+        as_shares = st.toggle(_("Share of the row"), **linked("shares", (False, True), False))
     downs, acrosses = labels_in(corpus, down), labels_in(corpus, across)
     counts = cross_table(downs, acrosses)
     if counts.empty:
@@ -90,11 +91,10 @@ def crossed(saved: SavedCorpus, columns: list[str]) -> None:
         st.caption(_("The chart has the {n} largest classes; the table has all.", n=_MOST_CROSSED))
     with scrolling(len(counts)):
         chart = cross_chart(counts.iloc[:_MOST_CROSSED, :_MOST_CROSSED], as_shares)
-        event = st.altair_chart(chart, on_select="rerun", key=f"cross_{saved.id}_{down}_{across}")
-    for cell in event.selection["cell"]:
+        cells = selected(chart, f"cross_{saved.id}_{down}_{across}", "cell")
+    for cell in cells[:1]:  # shift-clicking selects several
         rows = corpus.table.index[(downs == cell["down"]) & (acrosses == cell["across"])]
         listed(corpus, rows, "messages", f"{cell['down']} · {cell['across']}")
-        break  # shift-clicking selects several
     with st.expander(_("As a table")):
         table = counts.rename_axis(index=f"{down} \\ {across}", columns=None).reset_index()
         show_table(table, "cross_table")
@@ -116,7 +116,7 @@ def reply_times(saved: SavedCorpus, columns: list[str], replied: str | None) -> 
     rows, picked = days.index, []
     if columns:
         section(_("By department"))
-        column = st.selectbox(_("Label column"), columns, width=320)
+        column = pick(_("Label column"), columns, "column")
         labels = labels_in(corpus, column)
         if label := _by_department(replies.by(labels), f"{saved.id}_{column}"):
             rows, picked = rows[labels.loc[rows] == label], [label]

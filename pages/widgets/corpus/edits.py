@@ -16,8 +16,9 @@ from govtext_core.text.preparation import joined
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.survey import Phrases
 from pages.widgets.context import guarded
-from pages.widgets.controls import listed, stored, surveyed
-from pages.widgets.tables import show_table
+from pages.widgets.controls import stored
+from pages.widgets.jobs import surveyed
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain, section
 
 
@@ -78,8 +79,10 @@ def _pick_phrases(found: pd.DataFrame, kind: str) -> list[str] | None:
     table = found[list(names)].rename(columns=names)
     percent = [names[column] for column in ("share", "purity") if column in names]
     # Another list must not inherit this one's ticks.
-    key = f"{kind}_phrases_{pd.util.hash_pandas_object(found['phrase']).sum() & 0xFFFFFF:x}"
-    rows = show_table(table, key, percent, on_select="rerun", selection_mode="multi-row").selection.rows
+    version = hash(tuple(found["phrase"]))
+    rows = show_table(
+        table, kind, percent, version, on_select="rerun", selection_mode="multi-row"
+    ).selection.rows
     return found["phrase"].iloc[rows].tolist()
 
 

@@ -11,15 +11,18 @@ from govtext_core.augment.edits import ListName, with_list, with_synonyms
 from govtext_core.augment.topics import Topic
 from govtext_core.charts.augmentation import coherence_chart
 from govtext_core.charts.bars import bar_chart
+from govtext_core.charts.palette import GREY, class_colours
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.lab import TOPIC_COUNTS, Coherences
+from pages.widgets.charts import clicked, show_chart
 from pages.widgets.context import guarded
-from pages.widgets.controls import clicked, listed, on_request, stored
-from pages.widgets.lab import Lab, setting
-from pages.widgets.tables import show_table
+from pages.widgets.controls import stored
+from pages.widgets.jobs import on_request
+from pages.widgets.lab.state import Lab, setting
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain, section
 
-_STRUCK_COLOUR = "#88888855"
+_STRUCK_COLOUR = f"{GREY}55"
 
 
 def topic_terms(lab: Lab) -> None:
@@ -57,7 +60,7 @@ def topic_terms(lab: Lab) -> None:
         st.caption(
             _("The higher the coherence, the better. A small class gets fewer topics than are asked for.")
         )
-        st.altair_chart(coherence_chart(Coherences.read(folder), label), width=640)
+        show_chart(coherence_chart(Coherences.read(folder), label), width=640)
 
 
 def _choose_topic(lab: Lab, label: str, topics: list[Topic]) -> int:
@@ -74,7 +77,8 @@ def _choose_topic(lab: Lab, label: str, topics: list[Topic]) -> int:
 
 def _term_chart(lab: Lab, label: str, number: int, topic: Topic) -> str | None:
     weights = pd.Series(dict(topic.ranked(lab.settings.relevance)))
-    colours = dict.fromkeys(lab.settings.struck_terms.get(label, ()), _STRUCK_COLOUR)
+    colours = dict.fromkeys(weights.index, class_colours(lab.corpus.labels.unique())[label])
+    colours |= dict.fromkeys(lab.settings.struck_terms.get(label, ()), _STRUCK_COLOUR)
     st.caption(_("Click a term to read its messages or to strike it out."))
     chart = bar_chart(weights, _("Weight"), colours, ".2f").properties(height=alt.Step(21))
     return clicked(chart, f"topic_terms_{label}_{number}")

@@ -1,6 +1,7 @@
 """A list of messages in which one can be opened, explained and corrected."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +13,7 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
 from pages.widgets.context import guarded, speak, visitor
+from pages.widgets.controls import fitting
 from pages.widgets.explanation import explain_message, show_similar
 from pages.widgets.tables import pick_message, show_message
 from pages.widgets.text import plain
@@ -43,9 +45,9 @@ class Cases:
             with st.container(border=True):
                 show_message(self.corpus, row)
                 show_similar(self.corpus, message, key)
-        self.choose_label(row, _("Correct the label to"), width=320)
+        self.choose_label(row, _("Correct the label to"))
 
-    def choose_label(self, row: int, caption: str, width: int, hidden: bool = False) -> None:
+    def choose_label(self, row: int, caption: str, hidden: bool = False) -> None:
         """Choosing is deciding: there is no button to confirm, and one to undo."""
         key = f"label_{self.saved.id}_{row}"
 
@@ -58,13 +60,13 @@ class Cases:
 
         st.selectbox(
             caption,
-            sorted(set(self.corpus.labels.unique()) - {""}),
+            self._classes,
             None,
             key=key,
             on_change=chosen,
             placeholder=_("Another class"),
             label_visibility="collapsed" if hidden else "visible",
-            width=width,
+            width=fitting([_("Another class"), *self._classes]) + 20,
         )
 
     def decide(self, row: int, label: str) -> None:
@@ -92,6 +94,10 @@ class Cases:
     def _undo(self) -> None:
         if self._made:
             decisions.undo(self.saved, [self._made.pop()[0]], visitor())
+
+    @cached_property
+    def _classes(self) -> list[str]:
+        return sorted(set(self.corpus.labels.unique()) - {""})
 
     @property
     def _made(self) -> list[tuple[int, str]]:

@@ -8,8 +8,11 @@ from govtext_core.workspace import jobs
 from govtext_core.workspace.jobs import Job
 from govtext_core.workspace.runs import SavedRun, list_runs
 from govtext_core.workspace.tasks import TRAINING
+from govtext_core.workspace.tasks.demo import DEMO
+from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, fragment, workspace
 from pages.widgets.jobs import job_status
+from pages.widgets.review.scores import accuracy_now
 from pages.widgets.text import duration, plain
 
 _FINISHED_SHOWN = 4
@@ -21,14 +24,17 @@ def training_queue(corpus_id: str) -> None:
 
 
 def _jobs(corpus_id: str) -> list[Job]:
-    return [job for job in jobs.list_jobs(workspace(), TRAINING) if job.row["corpus_id"] == corpus_id]
+    """The newest first."""
+    listed = [job for lane in (TRAINING, DEMO) for job in jobs.list_jobs(workspace(), lane)]
+    return sorted((job for job in listed if job.row["corpus_id"] == corpus_id), key=lambda job: -job.id)
 
 
 def _queue(corpus_id: str, were_active: list[int]) -> None:
     listed, runs = _jobs(corpus_id), {run.id: run for run in list_runs(workspace())}
-    active = [job for job in reversed(listed) if job.state in jobs.ACTIVE]
+    active = [job for job in listed if job.state in jobs.ACTIVE]
     if [job.id for job in active] != were_active:
         st.rerun()  # the whole page: there may be a new model to choose
+    active.sort(key=lambda job: (job.row["lane"] == DEMO, job.id))
     finished = [
         job
         for job in listed
@@ -55,7 +61,7 @@ def _result(run: SavedRun) -> None:
                 _(
                     "Trained in {time}; {accuracy:.1%} right on the test messages.",
                     time=took,
-                    accuracy=run.record.accuracy,
+                    accuracy=accuracy_now(run),
                 )
             )
         if st.button(_("See the results"), key=f"review_{run.id}", icon=":material/arrow_forward:"):
@@ -66,5 +72,7 @@ def _result(run: SavedRun) -> None:
 def learning_curves(curves: Curves) -> None:
     losses = {_("Training"): (curves, "loss"), _("Validation"): (curves, "validation_loss")}
     left, right = st.columns(2)
-    left.altair_chart(curve_chart(losses, _("Loss"), ".2f"))
-    right.altair_chart(curve_chart({_("Validation"): (curves, "validation_accuracy")}, _("Accuracy"), ".1%"))
+    with left:
+        show_chart(curve_chart(losses, _("Loss"), ".2f"))
+    with right:
+        show_chart(curve_chart({_("Validation"): (curves, "validation_accuracy")}, _("Accuracy"), ".1%"))

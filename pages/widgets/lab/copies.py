@@ -1,7 +1,5 @@
 """The copies: class balance before and after, a map, a list and the export."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
@@ -12,13 +10,13 @@ from govtext_core.augment.operations import OPERATIONS
 from govtext_core.charts.augmentation import balance_chart, copies_chart, marked_copy
 from govtext_core.charts.palette import class_colours
 from govtext_core.corpus.limits import XLSX_ROWS
-from govtext_core.corpus.writing import table_bytes
 from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.tasks.lab import Copies
-from pages.widgets.controls import beside_classes, clicked, listed, on_request, scrolling
-from pages.widgets.lab import Lab, choose_copies, setting
-from pages.widgets.tables import download, show_table
+from pages.widgets.charts import beside_classes, clicked, scrolling, selected
+from pages.widgets.jobs import on_request
+from pages.widgets.lab.state import Lab, choose_copies, setting
+from pages.widgets.tables import download_table, listed, show_table
 from pages.widgets.text import plain, section
 
 _LISTED = 200
@@ -86,7 +84,7 @@ def _map(lab: Lab, points: pd.DataFrame, label: str | None, key: str) -> pd.Data
         )
     )
     chart = copies_chart(points, class_colours(lab.corpus.labels.unique()))
-    area = st.altair_chart(chart, on_select="rerun", key=f"copy_map_{key}_{label}").selection["area"]
+    area = selected(chart, f"copy_map_{key}_{label}", "area")
     return (
         points[points["x"].between(*sorted(area["x"])) & points["y"].between(*sorted(area["y"]))]
         if area
@@ -100,8 +98,7 @@ def _export(lab: Lab, made: pd.DataFrame) -> None:
         del suffixes[".xlsx"]
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in suffixes.items():
-            content = partial(lambda suffix: table_bytes(with_copies(lab.corpus, made), suffix), suffix)
-            download(label, content, f"augmented_{lab.settings.method}{suffix}")
+            download_table(label, lambda: with_copies(lab.corpus, made), suffix, subject=lab.settings.method)
         st.caption(
             _(
                 "The whole file, then the copies with their source_id and operations. "

@@ -14,7 +14,8 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import desk_columns
 from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.suspects import OutOfFold
-from pages.widgets.context import point_to
+from pages.widgets.context import ask_for_labels, point_to
+from pages.widgets.controls import pick, pick_or_none, switch
 from pages.widgets.jobs import computed
 
 TEST, EVERY, FIRST, DESK = "test", "every", "first", "desk"
@@ -30,15 +31,9 @@ def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Routi
         DESK: _("Suggestion against the desk"),
     }
     run = run if run and run.corpus_id == saved.id and run.record.accuracy is not None else None
-    if (meaning := st.query_params.get("meaning", "")) not in names:
-        meaning = TEST if run else FIRST if _first_assigned(saved.open()) else EVERY
-    key = f"meaning_{saved.id}"
-    st.session_state.setdefault(key, meaning)
+    usual = TEST if run else FIRST if _first_assigned(saved.open()) else EVERY
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        st.segmented_control(
-            _("What counts as misrouted"), names, required=True, format_func=names.__getitem__, key=key
-        )
-        st.query_params["meaning"] = meaning = st.session_state[key]
+        meaning = switch(_("What counts as misrouted"), names, "meaning", usual)
         corpus = None if meaning == TEST else choose_labels(saved)
         first = _choose_first(saved, corpus) if corpus is not None and meaning == FIRST else None
     found = _on_test_rows(run) if corpus is None else _on_corpus(saved, corpus, meaning, first)
@@ -53,14 +48,10 @@ def choose_labels(saved: SavedCorpus) -> Corpus:
     """The corpus under one of its label columns. There is a choice only where it has several."""
     columns = desk_columns(saved)
     if not columns:
-        point_to(
-            "data",
-            _("This corpus has no label column. Name one, or choose another corpus."),
-            _("Load messages"),
-        )
+        ask_for_labels()
     if len(columns) == 1:
         return saved.labelled_by(columns[0])
-    return saved.labelled_by(st.selectbox(_("Label column"), columns, key=f"labels_{saved.id}", width=190))
+    return saved.labelled_by(pick(_("Label column"), columns, "column"))
 
 
 def _choose_first(saved: SavedCorpus, corpus: Corpus) -> str | None:
@@ -69,9 +60,7 @@ def _choose_first(saved: SavedCorpus, corpus: Corpus) -> str | None:
     others = list(dict.fromkeys(filter(None, [guess, *others])))
     if not others:
         return None
-    return st.selectbox(
-        _("First assigned to"), others, 0 if guess else None, placeholder=_("Choose a column"), width=190
-    )
+    return pick_or_none(_("First assigned to"), others, "first", _("Choose a column"), guess)
 
 
 def _on_test_rows(run: SavedRun | None) -> Routings:

@@ -11,19 +11,18 @@ from govtext_core.charts.bars import bar_chart
 from govtext_core.charts.message_map import Colouring, map_chart
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
+from pages.widgets.charts import clicked, show_figure
 from pages.widgets.context import fragment
-from pages.widgets.controls import clicked
-from pages.widgets.switch import switch
-from pages.widgets.tables import show_messages
-from pages.widgets.text import plain, section
+from pages.widgets.controls import switch
+from pages.widgets.tables import (
+    facts,
+    show_message,
+    show_messages,
+)
+from pages.widgets.text import section
 
 _NEIGHBOURS = 10
-_TOOLS = {
-    "displayModeBar": True,
-    "displaylogo": False,
-    "modeBarButtonsToRemove": ["autoScale2d", "select2d"],
-    "toImageButtonOptions": {"filename": "map", "scale": 2},
-}
+_TOOLS = ("zoomIn2d", "zoomOut2d", "resetScale2d")
 
 
 def explore(corpus: Corpus, places: pd.DataFrame, colouring: Colouring, found: pd.Index | None) -> None:
@@ -36,21 +35,14 @@ def _map(corpus: Corpus, figure: go.Figure, found: pd.Index | None) -> None:
     # Streamlit takes no clicks while the lasso is in hand.
     tools = {"lasso": _("Lasso"), "pan": _("Click and drag")}
     with st.container(horizontal=True, vertical_alignment="center"):
-        tool = switch(
-            _("Mouse"),
-            tools,
-            label_visibility="collapsed",
-            key="map_tool",
-        )
+        tool = switch(_("Mouse"), tools, "mouse", label_visibility="collapsed")
         st.caption(
             _("Point at a message to read it, or draw around some to list them.")
             if tool == "lasso"
             else _("Click a message for its nearest ones; drag to move, and scroll to zoom.")
         )
     figure.layout.dragmode = tool
-    event = st.plotly_chart(
-        figure, key="map", on_select="rerun", config=_TOOLS | {"scrollZoom": tool == "pan"}
-    )
+    event = show_figure(figure, _TOOLS, tool == "pan", key="map", on_select="rerun")
     rows_of = [trace.customdata for trace in figure.data]
     picked = pd.Index(
         [rows_of[point["curve_number"]][point["point_index"]] for point in event.selection.points]
@@ -66,15 +58,12 @@ def _map(corpus: Corpus, figure: go.Figure, found: pd.Index | None) -> None:
 @fragment()
 def _messages(corpus: Corpus, rows: pd.Index) -> None:
     if len(rows) == 1:
-        message = corpus.messages.loc[rows[0]]
         with st.container(border=True):
-            if message["title"]:
-                st.markdown(f"**{plain(message['title'])}**")
-            st.text(message["body"])
+            show_message(corpus, rows[0])
         _neighbours(corpus, rows[0])
         return
     section(_("{n:,} messages picked", n=len(rows)))
-    terms, listed = st.columns([1, 3])
+    terms, messages = st.columns([1, 3])
     with terms:
         st.caption(_("Terms that set them apart. Click one to see its messages."))
         with st.spinner(_("Reading the messages")):
@@ -83,8 +72,8 @@ def _messages(corpus: Corpus, rows: pd.Index) -> None:
         key = f"map_terms_{hash(rows.to_numpy().tobytes())}"
         if len(weights) and (term := clicked(bar_chart(weights, "", number=".2f"), key)):
             rows = holding(corpus, rows, term, whole_words=True)
-    with listed:
-        row = show_messages(corpus, _facts(corpus, rows), "map_messages")
+    with messages:
+        row = show_messages(corpus, facts(corpus, rows), "map_messages")
     if row is not None:
         _neighbours(corpus, row)
 
@@ -95,16 +84,6 @@ def _neighbours(corpus: Corpus, row: int) -> None:
         similar = similar_messages(corpus, corpus.messages.loc[[row]], _NEIGHBOURS + 1)
     similar = similar.drop(row, errors="ignore").head(_NEIGHBOURS)
     st.caption(_("By wording, from the whole corpus."))
-    table = _facts(corpus, similar.index)
+    table = facts(corpus, similar.index)
     table.insert(0, _("Similarity"), similar)
     show_messages(corpus, table, "nearest_messages", [_("Similarity")])
-
-
-def _facts(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
-    """The label and the day of each message, where the corpus has them."""
-    table = pd.DataFrame(index=rows)
-    if corpus.roles.label:
-        table[_("Label")] = corpus.labels[rows]
-    if corpus.roles.time:
-        table[_("Time")] = corpus.times[rows].dt.strftime("%Y-%m-%d")
-    return table

@@ -8,7 +8,11 @@ from govtext_core.analysis.metrics import Scores
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE
 from govtext_core.workspace.desk import Desk
-from pages.widgets.tables import show_messages, show_table
+from pages.widgets.review.scores import explained
+from pages.widgets.tables import (
+    show_messages,
+    show_table,
+)
 
 
 def show_trial(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> None:
@@ -39,7 +43,8 @@ def show_trial(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> No
     sides = {_("In service"): serving, _("Candidate"): candidate}
     scores = {name: Scores.of(said["label"], said["predicted"]) for name, said in sides.items()}
     figures = pd.DataFrame([_figures(sides[name], scores[name]) for name in sides], [*sides])
-    st.dataframe(figures.map("{:.1%}".format, na_action="ignore"), placeholder="—", key="trial")
+    show_table(figures.reset_index(names=_("Model")), "trial", percent=figures.columns)
+    st.caption(explained("Macro-F1"))
     details = {"classes": _("By class"), "messages": _("Where they disagree")}
     detail = st.pills(_("Candidate"), details, format_func=details.__getitem__, label_visibility="collapsed")
     if detail == "classes":

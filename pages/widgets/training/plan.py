@@ -13,8 +13,8 @@ from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.routing.plan import Plan, estimated_seconds, preset_augmentation
 from pages.widgets.access import choose_pretrained
 from pages.widgets.context import need_corpus
-from pages.widgets.settings import changed_settings, option_name
 from pages.widgets.text import duration, plain
+from pages.widgets.training.settings import changed_settings, option_name
 
 
 def choose_model() -> str:

@@ -7,6 +7,7 @@ from govtext_core.charts.weeks import weekly_chart
 from govtext_core.i18n import _
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import list_runs
+from pages.widgets.charts import show_chart
 from pages.widgets.tables import show_table
 
 
@@ -26,7 +27,7 @@ def week_by_week(desk: Desk) -> None:
             "It is high while only held messages are checked."
         )
     )
-    st.altair_chart(weekly_chart(weeks))
+    show_chart(weekly_chart(weeks))
     names = {run.id: run.name for run in list_runs(desk.saved.workspace)}
     counts = {
         "week": _("Week beginning"),

@@ -14,9 +14,10 @@ from govtext_core.charts.errors import error_rate_chart, trend_chart
 from govtext_core.charts.flow import flow_chart
 from govtext_core.charts.palette import class_colours
 from govtext_core.i18n import _
-from pages.widgets.cases import Cases
-from pages.widgets.controls import clicked
-from pages.widgets.scores import per_class
+from pages.widgets.charts import clicked, selected, show_chart, show_figure
+from pages.widgets.controls import pick, switch
+from pages.widgets.review.cases import Cases
+from pages.widgets.review.scores import per_class
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
 
@@ -30,20 +31,13 @@ def bullets(sentences: list[str]) -> None:
 def matrix(routings: Routings, cases: Cases, key: str) -> None:
     names: dict[Shares, str] = {"counts": _("Counts"), "rows": _("By row"), "columns": _("By column")}
     with st.container(horizontal=True, vertical_alignment="center"):
-        shares = st.pills(
-            "shares",
-            names,
-            default="counts",
-            required=True,
-            format_func=names.__getitem__,
-            label_visibility="collapsed",
-        )
+        shares = switch(_("Share"), names, "cells", label_visibility="collapsed")
         confusion, only = routings.scores.confusion, None
         if len(confusion) > _ROOMY and st.toggle(_("Only the {n} most confused classes", n=_ROOMY), True):
             only = most_confused(confusion, _ROOMY)
         st.caption(_("Blue cells arrived, orange ones went astray. Click a cell to list its messages."))
     chart = confusion_chart(confusion, shares, routings.label_title, routings.predicted_title, only)
-    for cell in st.altair_chart(chart, on_select="rerun", key=f"matrix_{key}").selection["cell"]:
+    for cell in selected(chart, f"matrix_{key}", "cell"):
         _list_pair(routings, cases, cell["label"], cell["predicted"])
     section(_("By class"))
     per_class(routings.scores)
@@ -62,7 +56,7 @@ def pairs(routings: Routings, cases: Cases, key: str) -> None:
         )
     )
     flow = flow_chart(largest, _colours(routings), routings.label_title, routings.predicted_title)
-    st.plotly_chart(flow, config={"displayModeBar": False})
+    show_figure(flow)
     section(_("Commonest misroutes"))
     st.caption(
         _("Pulling terms: words in these messages that are typical of the class they were sent to.")
@@ -71,9 +65,9 @@ def pairs(routings: Routings, cases: Cases, key: str) -> None:
     )
     with st.spinner(_("Reading")):
         table = pair_table(routings, routings.pairs)
-    order = hash((*routings.pairs["label"], *routings.pairs["predicted"])) % 10**6
+    order = hash((*routings.pairs["label"], *routings.pairs["predicted"]))
     event = show_table(
-        table, f"pairs_{order}", [_("Share lost")], on_select="rerun", selection_mode="single-row"
+        table, "pairs", [_("Share lost")], order, on_select="rerun", selection_mode="single-row"
     )
     for at in event.selection.rows:
         _list_pair(routings, cases, *routings.pairs.loc[at, ["label", "predicted"]])
@@ -81,7 +75,7 @@ def pairs(routings: Routings, cases: Cases, key: str) -> None:
 
 def department(routings: Routings, cases: Cases, key: str) -> None:
     flows = balance(routings.scores.confusion).sort_values("lost", ascending=False, kind="stable")
-    name = st.selectbox(_("Department"), flows.index.tolist(), key=f"department_{key}", width=320)
+    name = pick(_("Department"), flows.index, "class")
     bullets(department_findings(routings.scores, name))
     sides = (
         ("label", "predicted", _("Where its messages went"), _("Lost")),
@@ -98,7 +92,7 @@ def department(routings: Routings, cases: Cases, key: str) -> None:
             lists.append((rows[rows[other] == picked] if picked else rows, kind, own))
     if routings.times.notna().any():
         st.markdown(f"**{_('Over time')}**")
-        st.altair_chart(trend_chart(breakdowns.trend(routings, name)))
+        show_chart(trend_chart(breakdowns.trend(routings, name)))
     else:
         st.caption(_("With a time column, the trend would be shown here."))
     for rows, kind, own in lists:
@@ -110,9 +104,10 @@ def breakdown(routings: Routings, cases: Cases, key: str) -> None:
     columns = routings.corpus.table.columns.drop(
         [roles.title, roles.body, roles.time, roles.id], errors="ignore"
     )
-    names = {("length", ""): _("Length in characters")} | ({("time", ""): _("Time")} if roles.time else {})
-    names |= {("column", column): _("Column: {name}", name=column) for column in columns}
-    kind, column = st.selectbox(_("Misroutes by"), names, format_func=names.__getitem__, width=320)
+    names = {"length": _("Length in characters")} | ({"time": _("Time")} if roles.time else {})
+    names |= {f"column:{column}": _("Column: {name}", name=column) for column in columns}
+    by = pick(_("Misroutes by"), names, "by", format_func=names.__getitem__)
+    kind, _colon, column = by.partition(":")
     if kind == "column":
         bands = breakdowns.by_column(routings, column)
     else:
@@ -120,15 +115,17 @@ def breakdown(routings: Routings, cases: Cases, key: str) -> None:
     st.caption(
         _("Grey lines are 95% intervals: long ones mean few messages. Click a bar to list its misroutes.")
     )
-    title = column or names[kind, column]
+    title = column or names[by]
     chart = error_rate_chart(breakdowns.error_rates(routings, bands), title)
-    if band := clicked(chart, f"bands_{key}_{kind}_{column}"):
+    if band := clicked(chart, f"bands_{key}_{by}"):
         cases.show(routings.shown(routings.astray[bands[routings.astray.index] == band]), f"{title} {band}")
 
 
 def any_message(routings: Routings, cases: Cases, key: str) -> None:
     corpus = routings.corpus
-    query = st.text_input(_("Find a message by its words or its number"), width=420).strip()
+    query = st.text_input(
+        _("Find a message by its words or its number"), width=420, key="words", bind="query-params"
+    ).strip()
     if not query:
         cases.show(routings.shown(routings.astray), _("All misrouted messages"))
         return

@@ -12,9 +12,9 @@ from govtext_core.workspace.jobs import submit
 from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.training import Training
 from pages.widgets.context import workspace
-from pages.widgets.plan import choose_encoder, choose_preset, forecast, ratio
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain, section
+from pages.widgets.training.plan import choose_encoder, choose_preset, forecast, ratio
 
 
 def queue_study(saved: SavedCorpus) -> None:

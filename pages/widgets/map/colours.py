@@ -13,8 +13,8 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.hotspots import Topics
 from govtext_core.workspace.tasks.maps import POINTS, Predictions
+from pages.widgets.controls import switch
 from pages.widgets.jobs import computed
-from pages.widgets.switch import switch
 
 
 def choose_colouring(saved: SavedCorpus, run: SavedRun | None) -> str:
@@ -29,7 +29,7 @@ def choose_colouring(saved: SavedCorpus, run: SavedRun | None) -> str:
         "time": (_("Time"), corpus.times.notna().any()),
     }
     names = {key: name for key, (name, possible) in offered.items() if possible}
-    return switch(_("Coloured by"), names)
+    return switch(_("Coloured by"), names, "colour")
 
 
 def colouring(colour: str, saved: SavedCorpus, run: SavedRun | None, points: int) -> Colouring:

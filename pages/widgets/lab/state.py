@@ -12,7 +12,7 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.lab import ClassTopics, CorpusSynonyms
-from pages.widgets.controls import stored
+from pages.widgets.controls import pick, stored
 from pages.widgets.jobs import computed
 
 
@@ -34,13 +34,7 @@ class Lab:
 
     def choose_class(self) -> tuple[str, pd.Index]:
         """A class and its training rows. The choice holds from one view to the next."""
-        classes, kept = self.labels.value_counts().index.tolist(), st.session_state.get("lab_class")
-        options = stored(
-            "lab_class_box",
-            kept if kept in classes else classes[0],
-            lambda label: st.session_state.update(lab_class=label),
-        )
-        label = st.selectbox(_("Class"), classes, **options)
+        label = pick(_("Class"), self.labels.value_counts().index, "class")
         return label, self.labels.index[self.labels == label]
 
 

@@ -12,7 +12,7 @@ from govtext_core.charts.augmentation import marked_copy
 from govtext_core.i18n import UserError, _
 from govtext_core.text.preparation import joined
 from pages.widgets.context import guarded
-from pages.widgets.lab import Lab, setting
+from pages.widgets.lab.state import Lab, setting
 from pages.widgets.text import section
 
 _READABLE, _LONGEST = 160, 5000  # characters

@@ -12,12 +12,14 @@ from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.routing.plan import Plan
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.lab import AugmentationTrial
+from pages.widgets.charts import clicked
 from pages.widgets.context import workspace
-from pages.widgets.controls import clicked, listed, on_request
-from pages.widgets.lab import choose_copies
-from pages.widgets.plan import choose_encoder, forecast
-from pages.widgets.tables import show_table
+from pages.widgets.jobs import on_request
+from pages.widgets.lab.state import choose_copies
+from pages.widgets.review.scores import explained
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import duration, plain, section
+from pages.widgets.training.plan import choose_encoder, forecast
 
 _NAMED_CLASSES = 8
 
@@ -106,3 +108,4 @@ def _table(result: Trial) -> None:
     table[_("Time taken")] = [duration(result.seconds[method]) for method in methods]
     percent = {_("Accuracy"), _("Macro-F1"), _("Accuracy in small classes")} & table.keys()
     show_table(pd.DataFrame(table), "does_it_help", percent)
+    st.caption(explained("Macro-F1"))

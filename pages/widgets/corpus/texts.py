@@ -15,8 +15,10 @@ from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.survey import ClassTerms, Repeats
-from pages.widgets.controls import clicked, listed, surveyed
-from pages.widgets.tables import show_table
+from pages.widgets.charts import clicked
+from pages.widgets.controls import pick
+from pages.widgets.jobs import surveyed
+from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain
 
 
@@ -27,7 +29,8 @@ def class_terms(saved: SavedCorpus) -> None:
     sizes, rows, label = class_counts(corpus), corpus.table.index, ""
     left, right = st.columns([2, 3], gap="large")
     if len(sizes):
-        label = left.selectbox(_("Class"), sizes.index)
+        with left:
+            label = pick(_("Class"), sizes.index, "class")
         rows = rows[corpus.labels == label]
         left.caption(
             _("Terms that are common in this class and rare in the others. Click one to read its messages.")
@@ -55,7 +58,8 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
     corpus = saved.open()
     query = st.text_input(
         _("Words in the title or body"),
-        key=f"query_{saved.id}",
+        key="words",
+        bind="query-params",
         icon=":material/search:",
         placeholder=_('All must occur. Put "a phrase" in quotes, and - before a word that must not occur.'),
     )
@@ -113,7 +117,8 @@ def near_duplicates(saved: SavedCorpus) -> None:
     table[_("First message")] = [text[:120] for text in joined(firsts)]
     event = show_table(
         table,
-        f"near_duplicates{'_in_conflict' * bool(conflicts)}",
+        "near_duplicates",
+        version=int(conflicts),
         on_select="rerun",
         selection_mode="single-row-required",
         height=280,

@@ -1,0 +1,71 @@
+"""Charts on a page. Each can be downloaded as a picture, which the browser makes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import altair as alt
+import plotly.graph_objects as go
+import streamlit as st
+
+from govtext_core.charts.palette import GREY, INK
+from govtext_core.i18n import _
+from pages.widgets.marking import file_name, notice
+
+Chart = alt.Chart | alt.LayerChart
+
+
+def show_chart(chart: Chart, **options: Any) -> Any:
+    """Returns what `st.altair_chart` does. The style sheet brings out Streamlit's own download button."""
+    if text := notice():
+        style = {"orient": "bottom", "anchor": "end", "fontSize": 10, "fontWeight": "normal", "offset": 10}
+        chart = chart.properties(title={"text": text, "color": GREY} | style)
+    ink = alt.expr(INK)  # Streamlit's grey is too faint for a projector
+    chart = chart.configure_axis(labelColor=ink, titleColor=ink, titleFontSize=13)
+    return st.altair_chart(chart.properties(padding={"bottom": 22, "top": 4}), **options)
+
+
+def selected(chart: Chart, key: str, selection: str) -> Any:
+    """Draw a chart, and return what the visitor has selected in it."""
+    return show_chart(chart, on_select="rerun", key=key, width="stretch").selection[selection]
+
+
+def clicked(chart: Chart, key: str, field: str = "name") -> str | None:
+    """For a chart with a `bar` selection."""
+    return next((bar.get(field) for bar in selected(chart, key, "bar")), None)
+
+
+def show_figure(
+    figure: go.Figure, tools: Iterable[str] = (), scroll_zoom: bool = False, **options: Any
+) -> Any:
+    """`tools` are Plotly's buttons besides the download. Returns what `st.plotly_chart` does."""
+    words = {
+        "Download plot as a PNG": _("Download the picture"),
+        "Taking snapshot - this may take a few seconds": _("Download the picture"),
+        "Snapshot succeeded": _("done"),
+        "Zoom in": _("Zoom in"),
+        "Zoom out": _("Zoom out"),
+        "Reset axes": _("Whole map"),
+    }
+    config = {
+        "displayModeBar": True,
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", *tools]],
+        "toImageButtonOptions": {"filename": file_name(), "scale": 2},
+        "scrollZoom": scroll_zoom,
+        "locale": "ours",
+        "locales": {"ours": {"dictionary": words}},
+    }
+    if text := notice():
+        font = {"size": 10, "color": GREY, "weight": "normal"}
+        figure.update_layout(title={"text": text, "font": font, "x": 0.99, "y": 0.01, "xanchor": "right"})
+    return st.plotly_chart(figure, config=config, **options)
+
+
+def beside_classes(classes: Iterable[str]) -> list[int]:
+    """The widths of two columns, the first for a chart of these classes: long names need more of the room."""
+    return [3, 2] if max(len(name.encode()) for name in classes) > 30 else [2, 3]
+
+
+def scrolling(rows: int) -> Any:
+    """A container for a chart with a row for each class, of which there may be a hundred."""
+    return st.container(height=520 if rows > 18 else "content", border=False)

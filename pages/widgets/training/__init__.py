@@ -1,0 +1,1 @@
+"""Choosing what to train, and following it."""
