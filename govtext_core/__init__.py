@@ -9,6 +9,7 @@ _HOMES = {
     "evaluate": "analysis.metrics",
     "load_router": "routing.storage",
     "Plan": "routing.plan",
+    "predict_files": "routing.streaming",
     "read_corpus": "corpus.corpus",
     "save_router": "routing.storage",
     "Scores": "analysis.metrics",

@@ -12,6 +12,7 @@ from govtext_core.corpus.duplicates import near_duplicate_groups
 from govtext_core.corpus.reading import Source, read_table
 from govtext_core.corpus.roles import Roles, guess_roles
 from govtext_core.i18n import UserError
+from govtext_core.progress import SILENT, Progress
 from govtext_core.text.language import Language, detect_language
 from govtext_core.text.preparation import Preparation
 
@@ -128,7 +129,8 @@ def read_corpus(
     body: str | None = None,
     label: str | None = None,
     time: str | None = None,
+    progress: Progress = SILENT,
 ) -> Corpus:
     """Read one file or several. Roles that are not named are guessed."""
-    table = read_table(*sources)
+    table = read_table(*sources, progress=progress)
     return Corpus(table, guess_roles(table, title=title, body=body, label=label, time=time))

@@ -1,14 +1,17 @@
 """From a grid to a table: where the header is, if anywhere, and which rows are not data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
+from govtext_core.corpus.batches import Batches
 from govtext_core.corpus.cells import PADDING, cell_text
-from govtext_core.corpus.formats.grids import Grid, is_blank
+from govtext_core.corpus.formats.grids import Grid, is_blank, row_widths
 from govtext_core.corpus.profiles import NUMBER
 from govtext_core.corpus.vocabulary import OUR_COLUMNS, meaning_of
 from govtext_core.i18n import UserError
@@ -26,33 +29,31 @@ _FOOTNOTE = re.compile(
 Row = list[str]
 
 
-def table_of(file: str, grid: Grid) -> pd.DataFrame:
+def table_of(file: str, grid: Grid) -> Batches:
     """The grid's data under unique names. A column without a name gets its number."""
-    if grid.cells.empty:
-        return pd.DataFrame()
-    rows = _shown(grid.cells.head(_EVIDENCE_ROWS))
-    names, start = _header(rows)
-    data = grid.cells.iloc[start:]
-    data = data.iloc[: len(data) - _footer_rows(_shown(data.tail(10)))]
-    if grid.delimited and len(data):
-        widths = data.notna().sum(axis="columns")
-        width = int(grid.cells.iloc[start - 1].notna().sum() if any(names) else widths.mode().max())
-        if (
-            any(names)
-            and (widths == width + 1).all()
-            and _is_index(data[0])
-            and not is_blank(data[width]).all()
-        ):
-            names, width = ["", *names[:-1]], width + 1  # R writes no cell above its row names
-        _check_widths(file, data, widths, width)
+    top = grid.cells.head(_EVIDENCE_ROWS)
+    if top.empty:
+        return Batches.of()
+    names, start = _header(_shown(top))
+    if start == len(top):
+        return Batches.of()
+    first = top.index[start]
+    bottom = grid.cells.tail(11).loc[first:]
+    if (filled := len(bottom) - _footer_rows(_shown(bottom.tail(10)))) == 0:
+        return Batches.of()
+    data = grid.cells.map(lambda batch: batch.loc[first : bottom.index[filled - 1]])
+    if grid.delimited:
+        width = int(top.iloc[start - 1].notna().sum()) if any(names) else _usual_width(data)
+        if any(names) and _has_row_names(data, width):
+            names, width = ["", *names[:-1]], width + 1
+        _check_widths(file, data, width)
 
-    data = _without_repeated_header(data.fillna(""), names)
-    used = [column for column in data if names[column] or not is_blank(data[column]).all()]
-    if any(names):
-        return data[used].set_axis(unique_names(names[column] for column in used), axis="columns")
-    # Users pick these columns by their place, so an empty one between others still counts.
-    data = data.loc[:, : max(used, default=-1)]
-    return data.set_axis(unique_names([""] * data.shape[1]), axis="columns")
+    data = data.map(lambda batch: _without_repeated_header(batch.fillna(""), names))
+    used = [column for column, name in enumerate(names) if name or _is_used(data, column)]
+    if not any(names):  # users pick these columns by their place, so an empty one between others still counts
+        used = list(range(max(used, default=-1) + 1))
+    unique = unique_names(names[column] for column in used)
+    return data.map(lambda batch: batch[used].set_axis(unique, axis="columns"))
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -189,33 +190,44 @@ def _footer_rows(rows: list[Row]) -> int:
     return len(rows)
 
 
-def _is_index(column: pd.Series) -> bool:
-    return column.is_unique and bool(column.str.fullmatch("[0-9]+").all())
+def _is_used(data: Batches, column: int) -> bool:
+    return not all(is_blank(batch[column]).all() for batch in data)
 
 
-def _check_widths(file: str, data: pd.DataFrame, widths: pd.Series, width: int) -> None:
+def _usual_width(data: Batches) -> int:
+    counts = Counter(width for _, width in row_widths(data))
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+def _has_row_names(data: Batches, width: int) -> bool:
+    """R writes no cell above the numbers that it gives its rows."""
+    if any(cells != width + 1 for _, cells in row_widths(data)):
+        return False
+    numbers = data.map(lambda batch: batch[[0]].take(np.arange(len(batch)))).whole()[0]  # frees the rest
+    return numbers.is_unique and numbers.str.fullmatch("[0-9]+").all() and _is_used(data, width)
+
+
+def _check_widths(file: str, data: Batches, width: int) -> None:
     """Refuse rows whose cells have slipped: they would put part of a message in the label's column."""
-    slipped = np.zeros(len(data), dtype=bool)
-    for column in data.columns[width:]:
-        slipped |= ~is_blank(data[column])
-    if slipped.any():
-        raise UserError(
-            "Row {row} of “{file}” has more cells than the {columns} columns; "
-            "text that holds the separator needs quotation marks around it.",
-            file=file,
-            row=data.index[slipped.argmax()],
-            columns=width,
-        )
+    for batch in data if len(data.columns) > width else ():
+        if (slipped := np.any([~is_blank(batch[column]) for column in batch.columns[width:]], axis=0)).any():
+            raise UserError(
+                "Row {row} of “{file}” has more cells than the {columns} columns; "
+                "text that holds the separator needs quotation marks around it.",
+                file=file,
+                row=batch.index[slipped.argmax()],
+                columns=width,
+            )
     # Short rows are usual where the last cells are empty, but not neighbours that add up to one whole row.
-    short = widths < width
-    pieces = (widths[short] - 1).groupby((~short).cumsum()[short]).transform("sum")
-    if (broken := pieces.index[pieces == width - 1]).size:
-        raise UserError(
-            "Row {row} of “{file}” is broken across lines; text that holds a line break needs quotation "
-            "marks around it.",
-            file=file,
-            row=broken[0],
-        )
+    for is_short, run in groupby(row_widths(data), lambda row: row[1] < width):
+        row, cells = next(run)
+        if is_short and cells + sum(more - 1 for _, more in run) == width:  # noqa: B031
+            raise UserError(
+                "Row {row} of “{file}” is broken across lines; text that holds a line break needs quotation "
+                "marks around it.",
+                file=file,
+                row=row,
+            )
 
 
 def _without_repeated_header(data: pd.DataFrame, names: Row) -> pd.DataFrame:
@@ -224,6 +236,6 @@ def _without_repeated_header(data: pd.DataFrame, names: Row) -> pd.DataFrame:
         return data
     repeats = data
     for column, name in enumerate(names):
-        if name:
+        if name and len(repeats):
             repeats = repeats[repeats[column].astype("str").str.strip(PADDING) == name]
     return data.drop(repeats.index) if len(repeats) else data

@@ -12,6 +12,7 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 100_000_000
 MAX_CELL_CHARACTERS = 2_000_000
+MAX_MERGED_CHARACTERS = 200_000_000  # that merged cells repeat in the rows below them
 MAX_CLASSES = 2000
 
 # Excel's own limits, which bind what is written as xlsx.

@@ -9,7 +9,7 @@ from govtext_core.corpus.cells import as_text
 from govtext_core.corpus.times import parse_times
 from govtext_core.corpus.vocabulary import meaning_of
 
-SAMPLE_ROWS = 2000
+_SAMPLE_ROWS = 2000
 NUMBER = r"[-+]?[0-9][0-9,.]*(?:[eE][-+]?[0-9]+)?%?"
 _CODE = r"[!-~]*[0-9][!-~]*|\S+@\S+|https?://\S+"
 _CHINESE = "[\u3400-\u9fff]"
@@ -84,7 +84,10 @@ class Profile:
         return self._share(self.values.str.contains(_REPLY)) > 0.5
 
 
+def sampled_rows(rows: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, _SAMPLE_ROWS), replace=False))
+
+
 def profiles_of(table: pd.DataFrame) -> list[Profile]:
-    rows = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
-    sample = table.iloc[np.sort(rows)].reset_index(drop=True)
+    sample = table.iloc[sampled_rows(len(table))].reset_index(drop=True)
     return [Profile(name, column) for name, column in sample.items()]

@@ -1,25 +1,30 @@
 """Tables written so that Excel and WPS show every cell as it is, and run none of them."""
 
+import codecs
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import xlsxwriter
 
 from govtext_core.corpus import limits
 from govtext_core.corpus.cells import cell_text, exact_text
 from govtext_core.corpus.formats.delimited import guard
+from govtext_core.corpus.formats.grids import BATCH_ROWS
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-OUTPUT_SUFFIXES = (".xlsx", *_SEPARATORS)
+_SUFFIXES = (".xlsx", *_SEPARATORS)
 
 _STYLES: dict[str, dict[str, object]] = {
     "header": {"bold": True, "bottom": 1},
@@ -34,19 +39,37 @@ _STYLES: dict[str, dict[str, object]] = {
 _TEMPTS_EXCEL = frozenset("0123456789=+-@")
 
 
-def check_output(path: Path) -> None:
-    """Refuse an ending that cannot be written. Worth calling before long work."""
+def check_output(path: Path, inputs: Iterable[object] = ()) -> None:
+    """Refuse a table's path that cannot or must not be written. Worth calling before long work."""
     _check_suffix(path.suffix, path.name)
     if path.is_dir():
         raise UserError("“{file}” is a folder; choose a file in it.", file=str(path))
+    protect_inputs(path, inputs)
+
+
+def protect_inputs(path: Path, inputs: Iterable[object]) -> None:
+    files = (Path(source) for source in inputs if isinstance(source, str | Path))
+    if path.exists() and any(file.exists() and path.samefile(file) for file in files):
+        raise UserError("{path} is also the input; choose another name for the output.", path=path)
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:
     check_output(path := Path(path))
-    content = table_bytes(table, path.suffix)
+    with output(path) as draft:
+        write_batches([table], draft)
+
+
+def write_batches(batches: Iterable[pd.DataFrame], draft: Path) -> None:
+    with draft.open("wb") as file:
+        _write(batches, draft.suffix, file)
+
+
+@contextmanager
+def output(path: Path) -> Iterator[Path]:
+    """`atomic`, with a sentence for what goes wrong."""
     try:
         with atomic(path) as draft:
-            draft.write_bytes(content)
+            yield draft
     except PermissionError as error:
         raise UserError(
             "“{file}” cannot be written; close it if it is open in Excel or WPS, or choose another place.",
@@ -60,17 +83,35 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 def table_bytes(table: pd.DataFrame, suffix: str = ".xlsx") -> bytes:
     _check_suffix(suffix, suffix)
-    if suffix.lower() == ".xlsx":
-        return workbook_bytes({"Sheet1": table})
-    text = pd.DataFrame({at: guard(exact_text(column)).array for at, (_, column) in enumerate(table.items())})
-    header = guard(pd.Series(map(str, table.columns), dtype="str")).tolist()
-    content = io.BytesIO()
-    separator = _SEPARATORS[suffix.lower()]
-    # Without the byte-order mark, Excel reads Chinese as rubbish.
-    text.to_csv(
-        content, sep=separator, header=header, index=False, encoding="utf-8-sig", lineterminator="\r\n"
-    )
+    _write([table], suffix, content := io.BytesIO())
     return content.getvalue()
+
+
+def _write(batches: Iterable[pd.DataFrame], suffix: str, file: BinaryIO) -> None:
+    if suffix.lower() == ".xlsx":
+        file.write(workbook_bytes({"Sheet1": pd.concat(batches)}))
+        return
+    separator = _SEPARATORS[suffix.lower()]
+    file.write(codecs.BOM_UTF8)  # without it, Excel reads Chinese as rubbish
+    for number, table in enumerate(batches):
+        if number == 0:
+            file.write(_lines(pd.DataFrame([list(map(str, table.columns))]), separator))
+        for start in range(0, len(table), BATCH_ROWS):
+            file.write(_lines(table.iloc[start : start + BATCH_ROWS], separator))
+
+
+def _lines(table: pd.DataFrame, separator: str) -> bytes:
+    """As the csv module writes them, in a fraction of its time."""
+    columns = []
+    for _, column in table.items():
+        text = guard(exact_text(column))
+        # A lone empty cell would make an empty line.
+        quoted = text.str.contains(f'["\r\n{separator}]') | ((text == "") & (table.shape[1] == 1))
+        if quoted.any():
+            text[quoted.to_numpy()] = ('"' + text[quoted].str.replace('"', '""') + '"').array
+        columns.append(pa.array(text, pa.large_string()))
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
+    return b"\r\n".join([*lines.cast(pa.large_binary()).to_pylist(), b""])
 
 
 def workbook_bytes(sheets: dict[str, pd.DataFrame]) -> bytes:
@@ -88,10 +129,8 @@ def workbook_bytes(sheets: dict[str, pd.DataFrame]) -> bytes:
 
 
 def _check_suffix(suffix: str, file: str) -> None:
-    if suffix.lower() not in OUTPUT_SUFFIXES:
-        raise UserError(
-            "“{file}” must end in one of: {endings}.", file=file, endings=" ".join(OUTPUT_SUFFIXES)
-        )
+    if suffix.lower() not in _SUFFIXES:
+        raise UserError("“{file}” must end in one of: {endings}.", file=file, endings=" ".join(_SUFFIXES))
 
 
 def _check_fits(table: pd.DataFrame) -> None:

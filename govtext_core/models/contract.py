@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.text.preparation import Preparation, joined
 
@@ -126,6 +127,10 @@ class Model(ABC, Generic[S]):
     @abstractmethod
     def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
         """Roughly how long `fit` takes on so many messages of this mean length, on two ordinary cores."""
+
+
+def damaged(name: str) -> UserError:
+    return UserError("The model is damaged: {name} is missing or has changed. Copy it again.", name=name)
 
 
 def balanced_weights(targets: np.ndarray, classes: int) -> np.ndarray:

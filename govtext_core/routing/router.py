@@ -110,9 +110,11 @@ class Router:
         """Every row with its own columns, and then those of `route`."""
         return beside(corpus.table, self.route(corpus.messages, progress))
 
-    def read(self, *sources: Source, **named: str | None) -> Corpus:
-        """A file for this router. Roles that are not named go to the columns it learned from, if present."""
-        table = read_table(*sources)
+    def read(self, *sources: Source, progress: Progress = SILENT, **named: str | None) -> Corpus:
+        return self.corpus_of(read_table(*sources, progress=progress), **named)
+
+    def corpus_of(self, table: pd.DataFrame, **named: str | None) -> Corpus:
+        """A table for this router. Roles that are not named go to the columns it learned from, if present."""
         chosen = {role: column for role, column in named.items() if column is not None}
         for role, column in self.roles.model_dump(include={"title", "body", "label"}).items():
             # The numbers of a file with no header say nothing about another file.

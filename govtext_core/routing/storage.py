@@ -16,7 +16,7 @@ from safetensors.numpy import load_file, save_file
 from govtext_core.corpus.roles import Roles
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
-from govtext_core.models.contract import Device, HeldOut
+from govtext_core.models.contract import Device, HeldOut, damaged
 from govtext_core.models.registry import model_class, model_settings
 from govtext_core.routing.familiarity import Familiarity
 from govtext_core.routing.policy import Policy
@@ -96,7 +96,7 @@ def read_manifest(folder: Path) -> Manifest:
             raise UserError("This model was saved by a newer govtext; upgrade to open it.")
         return Manifest.model_validate(fields)
     except (ValueError, KeyError, TypeError):
-        raise _damaged(MANIFEST) from None
+        raise damaged(MANIFEST) from None
 
 
 def load_router(folder: str | Path, device: Device = "auto") -> Router:
@@ -106,14 +106,14 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
     manifest, digests = read_manifest(folder), _digests(folder)
     for name, digest in manifest.digests.items():
         if digests.get(name) != digest:
-            raise _damaged(name)
+            raise damaged(name)
     settings = model_settings(manifest.model, **manifest.settings)
     model = model_class(manifest.model)(settings, manifest.preparation, device=device)
     arrays = load_file(folder / _ARRAYS)
     familiarity = Familiarity(np.unpackbits(arrays.pop("familiar")).view(bool), manifest.familiarity_floor)
     model.classes_, model.held_out_ = manifest.classes, HeldOut(**arrays)
     if len(model.classes_) != model.held_out_.probabilities.shape[1]:
-        raise _damaged(MANIFEST)
+        raise damaged(MANIFEST)
     model.load(folder / _MODEL)
     return Router(
         manifest.model,
@@ -156,7 +156,3 @@ def _digests(folder: Path) -> dict[str, str]:
         with file.open("rb") as content:
             digests[file.relative_to(folder).as_posix()] = hashlib.file_digest(content, "sha256").hexdigest()
     return digests
-
-
-def _damaged(name: str) -> UserError:
-    return UserError("The model is damaged: {name} is missing or has changed. Copy it again.", name=name)

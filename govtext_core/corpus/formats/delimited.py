@@ -3,24 +3,26 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, dropwhile, islice
 from pathlib import PurePath
 from typing import Literal
 
 import pandas as pd
 
 from govtext_core.corpus import limits
-from govtext_core.corpus.formats.grids import Grid, cell_too_long, gather
+from govtext_core.corpus.batches import Batches, Keep
+from govtext_core.corpus.formats.grids import Grid, cell_too_long, gather, row_widths
 from govtext_core.corpus.vocabulary import meaning_of
 from govtext_core.i18n import UserError
 
 _SEPARATORS = ",\t;|"
 _ONE_COLUMN = "\ud800"  # a separator that no decoded text holds
-_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _FORMULA = "(?:[\t\r]|[ \t\r\n\u3000]*[-=+@＝＋－＠])"
 _SIGNED_NUMBER = r"[-+][0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+
+Lines = Callable[[], Iterator[str]]  # from the top, at each call
 
 
 def guard(text: pd.Series) -> pd.Series:
@@ -29,53 +31,55 @@ def guard(text: pd.Series) -> pd.Series:
     return text.mask(risky, "'" + text) if risky.any() else text
 
 
-def _unguard(text: pd.Series) -> pd.Series:
-    guarded = text.str.match(f"'+{_FORMULA}")
-    return text.mask(guarded, text[guarded].str.slice(1)) if guarded.any() else text
+def _unguarded(cells: pd.DataFrame) -> pd.DataFrame:
+    cells = cells.copy(deep=False)
+    for column, text in cells.items():
+        if text.str.startswith("'").any():
+            guarded = text.str.match(f"'+{_FORMULA}")
+            cells[column] = text.mask(guarded, text[guarded].str.slice(1))
+    return cells
 
 
-def read_delimited(file: str, text: str) -> list[Grid]:
+def read_delimited(file: str, lines: Lines, keep: Keep) -> Grid:
     csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
-    if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
-        separator, text = declared[1].replace('"', ","), text[declared.end() :]
-    else:
-        separator = _separator(text, PurePath(file).suffix.lower())
-    first = next((row for row in _sample(text, separator) if len(row) > 1), [])
+    declared = re.match(r'"?sep=(.)"?(?=[\r\n])', next(lines()))
+    table = (lambda: chain([""], islice(lines(), 1, None))) if declared else lines
+    separator = (
+        declared[1].replace('"', ",") if declared else _separator(lines, PurePath(file).suffix.lower())
+    )
+    first = next((row for row in _sample(table, separator) if len(row) > 1), [])
     spaced = bool(first) and all(cell.startswith(" ") for cell in first[1:])
     try:
-        cells = gather(file, _rows(file, text, separator, spaced, quoted=True), "str")
+        cells = gather(file, _rows(file, table, separator, spaced, quoted=True), "str", keep)
     except _StrayQuote as stray:
-        cells = gather(file, _rows(file, text, separator, spaced, quoted=False), "str")
+        cells = gather(file, _rows(file, table, separator, spaced, quoted=False), "str", keep)
         if not _never_quotes(cells):
             raise UserError(
                 "Row {row} of “{file}” has a quotation mark that is out of place or never closed.",
                 file=file,
                 row=stray.args[0],
             ) from None
-    return [Grid(pd.DataFrame({column: _unguard(cells[column]) for column in cells}), delimited=True)]
+    return Grid(cells.map(_unguarded), delimited=True)
 
 
-def _never_quotes(cells: pd.DataFrame) -> bool:
+def _never_quotes(cells: Batches) -> bool:
     """Some exports treat a quote as any character: rows stay alike, and few cells are in quotes."""
-    widths = cells.notna().sum(axis="columns")
-    opened = sum(cells[column].str.startswith('"').sum() for column in cells)
-    enclosed = sum(cells[column].str.fullmatch('".*"').sum() for column in cells)
-    return bool(2 * enclosed < opened and (widths.loc[widths.idxmax() :] == widths.max()).all())
+    opened = enclosed = 0
+    for batch in cells:
+        opened += sum(batch[column].str.startswith('"').sum() for column in batch)
+        enclosed += sum(batch[column].str.fullmatch('".*"').sum() for column in batch)
+    widest = max((width for _, width in row_widths(cells)), default=0)
+    below_titles = dropwhile(lambda row: row[1] < widest, row_widths(cells))
+    return bool(2 * enclosed < opened) and all(width == widest for _, width in below_titles)
 
 
 class _StrayQuote(Exception):
     """Holds the number of the row."""
 
 
-def _lines(text: str) -> Iterator[str]:
-    return map(re.Match.group, _LINE.finditer(text))
-
-
-def _rows(file: str, text: str, separator: str, spaced: bool, *, quoted: bool) -> Iterator[list[str]]:
+def _rows(file: str, lines: Lines, separator: str, spaced: bool, *, quoted: bool) -> Iterator[list[str]]:
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        _lines(text), delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True
-    )
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, quoting=quoting, strict=True)
     number = 1
     try:
         for row in reader:
@@ -87,22 +91,22 @@ def _rows(file: str, text: str, separator: str, spaced: bool, *, quoted: bool) -
         raise _StrayQuote(number) from error
 
 
-def _sample(text: str, separator: str) -> list[list[str]]:
+def _sample(lines: Lines, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the full reading reports it
-        rows.extend(islice(filter(any, csv.reader(_lines(text), delimiter=separator)), 200))
+        rows.extend(islice(filter(any, csv.reader(lines(), delimiter=separator)), 200))
     return rows
 
 
-def _separator(text: str, suffix: str) -> str:
+def _separator(lines: Lines, suffix: str) -> str:
     """The one that yields column names, or else rows of equal width. The file's ending breaks a tie."""
     separators = "\t" + _SEPARATORS if suffix in (".tsv", ".txt", ".xls") else _SEPARATORS
-    fits = {separator: _fit(_sample(text, separator)) for separator in separators}
+    fits = {separator: _fit(_sample(lines, separator)) for separator in separators}
     best = max(fits, key=fits.__getitem__)
     named, regular = fits[best]
     if named:
         return best
-    heading = meaning_of(next(_lines(text.lstrip()[:200]), "").strip())
+    heading = meaning_of(next(filter(None, map(str.strip, lines())), ""))
     # The commas of a list of sentences are not separators.
     if (heading.familiar and heading.kind == "body") or regular < (0.9 if suffix == ".txt" else 0.5):
         return _ONE_COLUMN

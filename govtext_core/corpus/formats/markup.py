@@ -101,4 +101,4 @@ def _grid(file: str, sheet: str, rows: Iterable[list[_Cell]]) -> Grid:
                 row += [cell.text] + [""] * (cell.columns - 1)
             yield row
 
-    return Grid(fill_merged(gather(file, laid_out(), "str"), merges), sheet)
+    return Grid(fill_merged(file, gather(file, laid_out(), "str"), merges), sheet)

@@ -23,7 +23,7 @@ def read_records(file: str, text: str) -> pd.DataFrame:
             check_size(file, 0, len(keys))
             yield [_text(record.get(key)) for key in keys]
 
-    cells = gather(file, rows(), "str").reindex(columns=range(len(keys)), fill_value="")
+    cells = gather(file, rows(), "str").whole().reindex(columns=range(len(keys)), fill_value="")
     return cells.fillna("").set_axis([_text(key) for key in keys], axis="columns")
 
 

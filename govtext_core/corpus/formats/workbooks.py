@@ -1,11 +1,15 @@
 """Excel and WPS workbooks: xlsx and xls."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import partial
+from itertools import accumulate
 
+from lxml import etree
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -23,7 +27,20 @@ from govtext_core.i18n import UserError
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+# A cell that takes its text from the shared strings, and which one, if that is written in the usual way.
+_SHARED_CELL = re.compile(
+    rb"""t\s*=\s*["']s["'](?:[^<>]{0,99}>\s*<(?:\w+:)?v>(\d{1,9})</(?:\w+:)?v>\s*</)?"""
+)
+_DAMAGE = (
+    CalamineError,
+    etree.XMLSyntaxError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def read_workbook(file: str, content: bytes) -> list[Grid]:
@@ -54,15 +71,42 @@ def _check_unpacked_size(file: str, content: bytes) -> None:
     allowed = max(limits.HARMLESS_UNPACKED_BYTES, limits.MAX_UNPACKING_RATIO * len(content))
     allowed = min(allowed, limits.MAX_UNPACKED_BYTES)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > allowed:
+        room = allowed - sum(part.file_size for part in archive.infolist())
+        if room < 0 or any(size > room for size in accumulate(_shared_text_sizes(archive))):
             raise UserError(
                 "“{file}” unpacks to more than {limit:,} MB, too much for its size; save it as CSV.",
                 file=file,
                 limit=allowed // limits.MEGABYTE,
             )
-        # A part that is larger than it claims fails its checksum, as does one that was damaged on the way.
-        if archive.testzip() is not None:
-            raise zipfile.BadZipFile
+
+
+def _shared_text_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
+    """For each stretch of cells, the bytes that calamine will copy into them from the shared strings.
+
+    Every part is read to its end, so one that is damaged, or larger than it claims, fails its checksum.
+    """
+    sizes = _string_sizes(archive)
+    longest = max(sizes, default=0)
+    for part in archive.infolist():
+        with archive.open(part) as content:
+            for block in iter(partial(content.read, 4 * limits.MEGABYTE), b""):
+                numbers = [int(digits or len(sizes)) for digits in _SHARED_CELL.findall(block)]
+                yield sum(sizes[number] if number < len(sizes) else longest for number in numbers)
+
+
+def _string_sizes(archive: zipfile.ZipFile) -> list[int]:
+    sizes: list[int] = []
+    for part in archive.infolist():
+        if part.filename.lower().endswith("sharedstrings.xml"):
+            with archive.open(part) as content:
+                for _, item in etree.iterparse(
+                    content, tag="{*}si", huge_tree=True, resolve_entities=False, recover=True
+                ):
+                    sizes.append(len(etree.tostring(item, method="text", encoding="utf-8")))
+                    item.clear()
+                    while item.getprevious() is not None:
+                        del item.getparent()[0]
+    return sizes
 
 
 def _grid(file: str, sheet: CalamineSheet) -> Grid:
@@ -70,7 +114,7 @@ def _grid(file: str, sheet: CalamineSheet) -> Grid:
     cells = gather(file, _rows(sheet), "object")
     left = sheet.start[1] if sheet.start else 0
     merges = ((top + 1, bottom + 1, column - left) for (top, column), (bottom, _) in sheet.merged_cell_ranges)
-    return Grid(fill_merged(cells, merges), sheet.name)
+    return Grid(fill_merged(file, cells, merges), sheet.name)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:

@@ -1,0 +1,3 @@
+from govtext_core.cli import main
+
+main()

@@ -1,0 +1,36 @@
+"""Arguments and options that several commands take."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+Files = Annotated[list[Path], Argument(metavar="FILE...", help="CSV, TSV, xlsx, xls or JSON Lines.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="A saved model.")]
+Out = Annotated[Path, Option(metavar="FILE", help="An .xlsx, .csv or .tsv file to write.")]
+_Column = Annotated[str | None, Option(metavar="COLUMN", help="Overrides the guess.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Device = Literal["auto", "cpu", "cuda", "mps"]
+Day = Annotated[datetime | None, Option(formats=["%Y-%m-%d"])]
+Port = Annotated[int, Option(min=1, max=65535)]
+Columns = dict[str, str | None]  # by role
+_ROLES = ("title", "body", "label", "time")
+
+
+def with_columns(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command --title, --body, --label and --time, which reach it together as `columns`."""
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        columns = {role: options.pop(role) for role in _ROLES}
+        command(columns=columns, **options)
+
+    own = [parameter for parameter in signature(command).parameters.values() if parameter.name != "columns"]
+    roles = [Parameter(role, Parameter.KEYWORD_ONLY, default=None, annotation=_Column) for role in _ROLES]
+    run.__signature__ = signature(command).replace(parameters=own + roles)  # type: ignore[attr-defined]
+    return run
