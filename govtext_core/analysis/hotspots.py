@@ -1,9 +1,8 @@
 """Groups of messages about one matter, and their names. No labels are needed."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations
 from pathlib import Path
 from typing import Literal, Self
 
@@ -12,7 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from govtext_core.analysis.clustering import cluster, mean_vectors, products
-from govtext_core.analysis.phrase_vectors import Phrases, phrases_in, texts_of
+from govtext_core.analysis.phrase_vectors import BATCH, Phrases, Reading
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_
 from govtext_core.progress import SILENT, Progress
@@ -55,15 +54,15 @@ class Groups:
 
 
 def find_hot_spots(corpus: Corpus, grain: Grain = "usual", progress: Progress = SILENT) -> Groups:
-    phrases = Phrases.of(corpus, progress.part(0, 0.6))
+    phrases = Phrases.of(corpus, progress.part(0, 0.4))
     vectors = phrases.vectors
-    groups = cluster(vectors, _STRICTNESS[grain] * _threshold(vectors), progress.part(0.6, 0.8))
+    groups = cluster(vectors, _STRICTNESS[grain] * _threshold(vectors), progress.part(0.4, 0.7))
     centres = mean_vectors(vectors, groups)
     typicality = products(vectors, centres, np.array([np.arange(len(groups)), groups]))
     members = pd.DataFrame({"group": groups, "typicality": typicality}, phrases.rows)
     members = members[np.bincount(groups)[groups] >= FEWEST]
     members = members.sort_values(["group", "typicality"], ascending=[True, False])
-    terms = _terms(corpus, phrases, centres, members["group"], progress.part(0.8, 1))
+    terms = _terms(corpus, phrases, centres, members["group"], progress.part(0.7, 1))
     return Groups(members, pd.DataFrame({"terms": terms, "title": typical_titles(corpus, members["group"])}))
 
 
@@ -85,24 +84,35 @@ def _threshold(vectors: csr_array) -> float:
 def _terms(
     corpus: Corpus, phrases: Phrases, centres: csr_array, groups: pd.Series, progress: Progress
 ) -> pd.Series:
-    """The phrases that weigh most in each group's mean vector, and that many of its messages hold."""
     namers = groups.groupby(groups).head(_NAMERS)
-    readings = zip(texts_of(corpus, namers.index), phrases_in(corpus, namers.index), strict=True)
+    batches = np.searchsorted(namers, namers) // BATCH  # by a group's first row, so that none is divided
     names: dict[int, str] = {}
-    for group, size in (sizes := namers.value_counts().sort_index()).items():
-        progress(N_("Naming the groups"), len(names) / len(sizes))
-        texts, held = zip(*islice(readings, size), strict=True)
-        counts = Counter(phrase for message in held for phrase in dict.fromkeys(message))
-        shared = [phrase for phrase, count in counts.items() if count > 1]
-        centre = centres[[group]]
-        weight_of = dict(zip(centre.indices, centre.data, strict=True))
-        weights = {
-            phrase: counts[phrase] * weight_of.get(column, 0)
-            for phrase, column in zip(shared, phrases.columns(shared), strict=True)
-        }
-        ranked = [phrase for phrase, _ in Counter(weights).most_common(3 * _TERMS)]
-        names[group] = as_name(corpus, _joined_up(ranked, texts)[:_TERMS])
+    for batch, some in namers.groupby(batches):
+        progress(N_("Naming the groups"), batch * BATCH / len(namers))
+        reading = Reading.of(corpus, some.index)
+        ranked = _weightiest(reading, some.to_numpy(), phrases, centres)
+        for group, places in some.groupby(some).indices.items():
+            texts = [reading.texts[at] for at in places]
+            names[group] = as_name(corpus, _joined_up(ranked.get(group, []), texts)[:_TERMS])
     return pd.Series(names, dtype="str")
+
+
+def _weightiest(
+    reading: Reading, groups: np.ndarray, phrases: Phrases, centres: csr_array
+) -> dict[int, list[str]]:
+    """By group: the phrases that weigh most in its mean vector, and that many of the messages read hold."""
+    uses = pd.DataFrame(
+        {"group": groups[reading.messages], "message": reading.messages, "hash": reading.hashes}
+    )
+    uses = uses.drop_duplicates(["message", "hash"]).sort_values("message", kind="stable")
+    uses["holders"] = uses.groupby(["group", "hash"], sort=False)["message"].transform("size")
+    if (uses := uses[uses["holders"] > 1].drop_duplicates(["group", "hash"])).empty:
+        return {}
+    weights = centres[uses["group"].to_numpy(), np.searchsorted(phrases.hashes, uses["hash"])]
+    uses = uses.iloc[np.argsort(-weights * uses["holders"].to_numpy(), kind="stable")]
+    best = uses.groupby("group").head(3 * _TERMS)
+    found = np.array(reading.phrases(best.index.to_numpy()), dtype=object)
+    return {group: found[places].tolist() for group, places in best.groupby("group").indices.items()}
 
 
 def as_name(corpus: Corpus, terms: Iterable[str]) -> str:
@@ -122,6 +132,8 @@ def _joined_up(ranked: list[str], texts: Sequence[str]) -> list[str]:
 
 
 def _overlaps(left: str, right: str) -> list[str]:
+    if right[:2] not in left:
+        return []
     if right in left:
         return [left]
     wholes = [left + right[size:] for size in range(2, len(right)) if left.endswith(right[:size])]

@@ -14,9 +14,11 @@ from govtext_core.models.linear import Linear, LinearSettings
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.calibration import calibrate, fit_temperature
 from govtext_core.routing.run import check_labels, rows_to_learn
+from govtext_core.text.threads import in_threads
 
 _FOLDS = 5
 _CALIBRATION_ROWS = 20_000
+_ROWS_AT_ONCE = 150_000  # folds are learned side by side while the memory allows
 
 
 def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> pd.DataFrame:
@@ -33,7 +35,8 @@ def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> p
     targets, classes = pd.factorize(messages["label"], sort=True)
     fold = folds(targets, messages["group"].to_numpy(), _FOLDS, seed)
     probabilities = np.zeros((len(messages), len(classes)), dtype=np.float32)
-    for number in range(_FOLDS):
+
+    def predict(number: int) -> None:
         training = messages[(fold != number) & (reasons[chosen] == "")]
         if training["label"].nunique() < 2:
             raise UserError("There are too few different labelled messages to check one against the others.")
@@ -41,6 +44,8 @@ def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> p
         model.fit(training, training.iloc[:0], None, progress.part(number / _FOLDS, (number + 1) / _FOLDS))
         cells = np.ix_(fold == number, classes.get_indexer(model.classes_))
         probabilities[cells] = model.predict_proba(messages[fold == number])
+
+    list(in_threads(predict, range(_FOLDS), 1 + _ROWS_AT_ONCE // len(messages)))
     # A class that lies wholly in one fold is unknown to that fold's model, which is no ground for doubt.
     is_known = probabilities[np.arange(len(targets)), targets] > 0
     sample = np.flatnonzero(is_known)[:: len(targets) // _CALIBRATION_ROWS + 1]
