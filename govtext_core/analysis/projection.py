@@ -4,7 +4,11 @@ import io
 import re
 import warnings
 from contextlib import redirect_stdout
-from typing import Literal
+from importlib import import_module
+from inspect import isfunction
+from types import ModuleType
+from typing import Any, Literal
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -103,20 +107,39 @@ def _tsne(points: np.ndarray, progress: Progress) -> np.ndarray:
 
 
 def _umap(points: np.ndarray, progress: Progress) -> np.ndarray:
-    progress(N_("Running UMAP; its first start takes a minute or two"))
+    progress(N_("Laying out the map"))
     from sklearn.neighbors import NearestNeighbors
-    from umap import UMAP
 
     # Exact neighbours are quick for so few points, and spare the compiling of UMAP's own search.
     count = min(_NEIGHBOURS, len(points) - 1)
     distances, neighbours = NearestNeighbors(n_neighbors=count).fit(points).kneighbors(points)
-    model = UMAP(
+    model = _import_umap().UMAP(
         count, min_dist=0.3, init="pca", precomputed_knn=(neighbours, distances), random_state=0, n_jobs=1
     )
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # that it could not place new rows, and of defaults to come
+    # It warns that it could not place new rows, and of defaults to come.
+    with warnings.catch_warnings(action="ignore"):
         return model.fit_transform(points)
+
+
+def _import_umap() -> ModuleType:
+    """Left alone, the first import compiles for over a minute: each function that declares its types.
+
+    A map calls almost none of those, so they lose the declaration and are compiled if they are called.
+    The small helpers keep theirs, because the random numbers rely on them.
+    """
+    import numba
+
+    njit = numba.njit
+
+    def when_called(*types: Any, **options: Any) -> Any:
+        if types and isfunction(types[0]):  # used as a bare decorator
+            return njit(*types, **options)
+        return lambda function: njit(*types if function.__module__ == "umap.utils" else (), **options)(
+            function
+        )
+
+    with patch.object(numba, "njit", when_called):
+        return import_module("umap")
 
 
 def _principal(points: np.ndarray, dimensions: int) -> np.ndarray:
