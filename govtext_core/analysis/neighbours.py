@@ -1,13 +1,12 @@
 """The messages that are worded most like a given one. No model is needed."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array
 
-from govtext_core.analysis.wording import ngram_counts, rarity, weighted
+from govtext_core.analysis.wording import kept_with_messages, ngram_counts, rarity, weighted
 from govtext_core.corpus.corpus import Corpus
 
 
@@ -17,7 +16,11 @@ class _Index:
     vectors: csc_array  # stored by n-gram, so that a query reads only those that it has
 
 
-_indexes: WeakKeyDictionary[Corpus, _Index] = WeakKeyDictionary()
+@kept_with_messages
+def _index(corpus: Corpus) -> _Index:
+    counts = ngram_counts(corpus.preparation, corpus.messages)
+    rarities = rarity(counts)
+    return _Index(rarities, weighted(counts, rarities).tocsc())
 
 
 def similar_messages(
@@ -27,11 +30,7 @@ def similar_messages(
 
     `message` is one row with `title` and `body`. A row of the corpus finds itself, unless `among` omits it.
     """
-    if corpus not in _indexes:
-        counts = ngram_counts(corpus.preparation, corpus.messages)
-        rarities = rarity(counts)
-        _indexes[corpus] = _Index(rarities, weighted(counts, rarities).tocsc())
-    index = _indexes[corpus]
+    index = _index(corpus)
     query = weighted(ngram_counts(corpus.preparation, message), index.rarities)
     similarity = pd.Series(index.vectors[:, query.indices] @ query.data, corpus.table.index, dtype=float)
     if among is not None:

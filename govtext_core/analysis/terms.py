@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from govtext_core.analysis.wording import kept_with_messages
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.text.preparation import joined
 
@@ -26,9 +26,6 @@ class TermMatrix:
     def counts(self, rows: pd.Index) -> pd.Series:
         """How many of these rows hold each term."""
         return pd.Series(self.rows.isin(rows).astype(np.float32) @ self.present, self.terms, dtype=float)
-
-
-_matrices: WeakKeyDictionary[Corpus, TermMatrix] = WeakKeyDictionary()
 
 
 def some_rows(rows: pd.Index, most: int) -> pd.Index:
@@ -52,11 +49,10 @@ def segment(corpus: Corpus, rows: pd.Index) -> TermMatrix:
     return TermMatrix(rows, pd.Index(terms, dtype=object), csr_array(cells, shape=(len(rows), len(terms))))
 
 
+@kept_with_messages
 def term_matrix(corpus: Corpus) -> TermMatrix:
-    """Of every row, or of a sample of a large corpus. It is kept for as long as the corpus is."""
-    if corpus not in _matrices:
-        _matrices[corpus] = segment(corpus, some_rows(corpus.table.index, _MOST_ROWS))
-    return _matrices[corpus]
+    """Of every row, or of a sample of a large corpus."""
+    return segment(corpus, some_rows(corpus.table.index, _MOST_ROWS))
 
 
 def distinctive_terms(

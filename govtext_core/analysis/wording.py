@@ -1,11 +1,33 @@
 """Messages as sparse TF-IDF vectors, which need no labels and no model."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from weakref import finalize
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.text.ngrams import Characters, batches, count_ngrams
 from govtext_core.text.preparation import Preparation
+
+T = TypeVar("T")
+
+
+def kept_with_messages(derive: Callable[[Corpus], T]) -> Callable[[Corpus], T]:
+    """Remember the result while `corpus.messages` lives, which a corpus with corrected labels takes over."""
+    kept: dict[int, T] = {}
+
+    @wraps(derive)
+    def remembered(corpus: Corpus) -> T:
+        if (key := id(messages := corpus.messages)) not in kept:
+            kept[key] = derive(corpus)
+            finalize(messages, kept.pop, key, None)
+        return kept[key]
+
+    return remembered
 
 
 def openings(preparation: Preparation, messages: pd.DataFrame, characters: int) -> list[str]:

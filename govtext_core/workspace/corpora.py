@@ -4,10 +4,9 @@ import secrets
 import sqlite3
 import threading
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 from pydantic import BaseModel
@@ -22,9 +21,16 @@ from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"
 _TABLE = "table.parquet"
+_WHATEVER_THE_LABELS = ("messages", "times", "ids", "digests", "language", "is_copy", "groups")
 
-_latest_decisions: WeakKeyDictionary[Corpus, int | None] = WeakKeyDictionary()
-_relabelling = threading.Lock()
+
+@dataclass
+class _Opened:
+    """A corpus as of an entry in the log of decisions."""
+
+    corpus: Corpus
+    entry: int | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass(frozen=True)
@@ -42,19 +48,19 @@ class SavedCorpus:
     def open(self, roles: Roles | None = None, curation: Curation | None = None) -> Corpus:
         """With its standing decisions, and with its present roles and curation unless others are given.
 
-        A decision changes the labels of the open corpus and nothing else, so it stays the same object:
-        near-duplicates, times and the indexes that are kept for it are not worked out again.
+        It is the same object until the next decision, and its successor takes over what labels do not affect.
         """
-        edits = (curation or self.curation).model_dump_json()
-        corpus = _corpus(self.path, self.rows, roles or self.roles, edits)
-        where, scope = "WHERE corpus_id = ? AND label_column = ?", (self.id, corpus.roles.label)
-        with _relabelling:
+        opened = _opened(
+            self.path, self.rows, roles or self.roles, (curation or self.curation).model_dump_json()
+        )
+        where, scope = "WHERE corpus_id = ? AND label_column = ?", (self.id, opened.corpus.roles.label)
+        with opened.lock:
             latest = self.workspace.read(f"SELECT max(id) FROM decisions {where}", *scope)[0][0]
-            if latest != _latest_decisions.get(corpus, -1):
+            if latest != opened.entry:
                 query = f"SELECT row, label FROM decisions_not_undone {where} AND row < ? ORDER BY id"
-                _relabel(corpus, dict(map(tuple, self.workspace.read(query, *scope, self.rows))))
-                _latest_decisions[corpus] = latest
-        return corpus
+                corrections = dict(map(tuple, self.workspace.read(query, *scope, self.rows)))
+                opened.corpus, opened.entry = with_corrections(opened.corpus, corrections), latest
+            return opened.corpus
 
     def labelled_by(self, column: str | None) -> Corpus:
         return self.open(self.roles.model_copy(update={"label": column}))
@@ -104,7 +110,7 @@ class SavedCorpus:
     def delete(self) -> None:
         """With its jobs and caches. Its models stay: they hold no message."""
         self.workspace.write("DELETE FROM corpora WHERE id = ?", self.id)
-        _corpus.cache_clear()
+        _opened.cache_clear()
         _table.cache_clear()
         self.workspace.sweep()
 
@@ -162,19 +168,22 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _relabel(corpus: Corpus, corrections: dict[int, str]) -> None:
+def with_corrections(corpus: Corpus, corrections: dict[int, str]) -> Corpus:
+    """Another corpus, with these corrections instead. Near-duplicates and times are not worked out again."""
     corrected = replace(corpus, corrections=dict(sorted(corrections.items())))
-    vars(corpus).update(corrections=corrected.corrections, labels=corrected.labels)
-    vars(corpus).pop("preparation", None)  # its dictionary holds the names of the classes
+    vars(corrected).update(
+        {name: vars(corpus)[name] for name in _WHATEVER_THE_LABELS if name in vars(corpus)}
+    )
+    return corrected
 
 
 # A corpus remembers what it has derived (labels, near-duplicates), so pages ask for the same one again.
 @lru_cache(maxsize=6)
-def _corpus(path: Path, rows: int, roles: Roles, curation: str) -> Corpus:
+def _opened(path: Path, rows: int, roles: Roles, curation: str) -> _Opened:
     table = _table(path, rows)
     if roles.label and roles.label not in table:  # a column that was begun at the desk
         table = table.assign(**{roles.label: ""})
-    return Corpus(table, roles, Curation.model_validate_json(curation))
+    return _Opened(Corpus(table, roles, Curation.model_validate_json(curation)))
 
 
 @lru_cache(maxsize=3)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from govtext_core.analysis.wording import kept_with_messages
 from govtext_core.corpus.cells import PADDING, label_key
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import in_todays_names
@@ -174,7 +175,7 @@ def _name(typed: str) -> str:
     return name
 
 
-@lru_cache(maxsize=1)
+@kept_with_messages
 def _file_columns(corpus: Corpus) -> list[str]:
     return label_columns(corpus.table, corpus.roles)
 

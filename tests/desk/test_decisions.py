@@ -8,6 +8,7 @@ from govtext_core.analysis.terms import term_matrix
 from govtext_core.i18n import UserError
 from govtext_core.workspace.decisions import history, record, standing, undo
 from govtext_core.workspace.runs import find_run
+from govtext_core.workspace.tasks.maps import Layout
 
 
 def test_a_decision_changes_the_label_and_leaves_the_cell(saved):
@@ -108,3 +109,21 @@ def test_a_runs_scores_follow_a_corrected_test_row(workspace, saved, run):
     assert find_run(workspace, run.id).scores.accuracy.value == pytest.approx(lower)
     undo(saved, entries, "clerk")
     assert find_run(workspace, run.id).scores.accuracy == run.scores.accuracy
+
+
+def test_a_decision_leaves_a_corpus_that_is_being_read_as_it_was(saved):
+    before = saved.open()
+    label, groups = before.labels[0], before.groups
+    record(saved, [0], ["甲"], "clerk")
+    after = saved.open()
+    assert (before.labels[0], before.corrections) == (label, {})
+    assert after.labels[0] == "甲"
+    assert after.groups is groups
+    assert saved.open() is after
+
+
+def test_a_correction_does_not_start_the_map_again(saved):
+    task = Layout(corpus_id=saved.id, method="tsne", points=100)
+    folder = task.folder(saved.workspace)
+    record(saved, [0], ["甲"], "clerk")
+    assert task.folder(saved.workspace) == folder

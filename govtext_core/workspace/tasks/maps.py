@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from govtext_core.analysis.projection import Method, map_rows, project, wording_embeddings
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.workspace.corpora import find_corpus
+from govtext_core.workspace.corpora import find_corpus, with_corrections
 from govtext_core.workspace.runs import find_run
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import Computation
@@ -17,7 +18,18 @@ POINTS = "points.parquet"
 _BATCH = 500
 
 
-class Layout(Computation, frozen=True):
+class _OnTheMap(Computation, frozen=True):
+    """The rows are drawn by the file's own labels, so a correction does not start the work again."""
+
+    def depends_on(self, workspace: Workspace) -> object:
+        saved = find_corpus(workspace, self.corpus_id)
+        return saved.rows, saved.roles, saved.curation, {}
+
+    def open(self, workspace: Workspace) -> Corpus:
+        return with_corrections(find_corpus(workspace, self.corpus_id).open(), {})
+
+
+class Layout(_OnTheMap, frozen=True):
     """`x` and `y` by corpus row: from the wording, or from a run's own embeddings."""
 
     method: Method
@@ -25,7 +37,7 @@ class Layout(Computation, frozen=True):
     run_id: str | None = None
 
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
-        corpus = find_corpus(workspace, self.corpus_id).open()
+        corpus = self.open(workspace)
         rows = map_rows(corpus, self.points)
         progress(N_("Reading the messages"))
         if self.run_id is None:
@@ -39,14 +51,14 @@ class Layout(Computation, frozen=True):
         pd.DataFrame(places, rows, ["x", "y"]).to_parquet(folder / POINTS)
 
 
-class Predictions(Computation, frozen=True):
+class Predictions(_OnTheMap, frozen=True):
     """`predicted` and `confidence` for the rows of the map."""
 
     points: int
     run_id: str
 
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
-        corpus = find_corpus(workspace, self.corpus_id).open()
+        corpus = self.open(workspace)
         messages = corpus.messages.loc[map_rows(corpus, self.points)]
         routed = find_run(workspace, self.run_id).router.route(messages, progress, with_keywords=False)
         routed[["predicted", "confidence"]].to_parquet(folder / POINTS)
