@@ -142,7 +142,8 @@ def wake(workspace: Workspace, lane: str) -> None:
 
 def start_worker(workspace: Workspace, lane: str) -> subprocess.Popen[bytes]:
     """Apart from this process and its console, so that closing the app does not end the work."""
-    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    on_windows = "CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS"
+    flags = sum(getattr(subprocess, name, 0) for name in on_windows)  # elsewhere it lowers its own priority
     with (workspace.folder / "worker.log").open("ab") as log:
         return subprocess.Popen(
             [sys.executable, "-m", f"{__package__}.worker", workspace.folder, lane],

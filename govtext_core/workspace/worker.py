@@ -15,6 +15,7 @@ from govtext_core.progress import Cancelled, Progress, Update
 from govtext_core.workspace import jobs
 from govtext_core.workspace.jobs import Job
 from govtext_core.workspace.store import DATABASE, Workspace
+from govtext_core.workspace.tasks import VIEWS
 
 _IDLE_SECONDS = 600  # staying keeps torch imported and UMAP compiled for the next job
 _TICK = 0.25
@@ -38,25 +39,20 @@ class Watch(threading.Thread):
             self.curves.append(update.point)
 
     def run(self) -> None:
-        workspace = self.job.workspace
+        workspace, written = self.job.workspace, ("", 0.0, "[]")
         while not self.finished.wait(_TICK):
-            with suppress(UserError):  # a full disk is the job's to report
-                still_wanted = workspace.write(
-                    "UPDATE jobs SET stage = ?, fraction = ?, curves = ? "
-                    "WHERE id = ? AND state = ? RETURNING 1",
-                    *(
-                        self.latest.stage,
-                        self.latest.fraction,
-                        json.dumps(self.curves),
-                        self.job.id,
-                        jobs.RUNNING,
-                    ),
-                )
-                if not still_wanted:
-                    self.cancelled.set()
-                    if not self.finished.wait(_GRACE_SECONDS):  # it is deep in a library: start afresh
-                        jobs.start_worker(workspace, self.job.row["lane"])
-                        os._exit(0)
+            # A write makes every page's reading wait for the disk, so only a visible change is written.
+            news = self.latest.stage, self.latest.fraction, json.dumps(self.curves)
+            if news[::2] != written[::2] or news[1] - written[1] >= 0.005:
+                with suppress(UserError):  # a full disk is the job's to report
+                    update = "UPDATE jobs SET stage = ?, fraction = ?, curves = ? WHERE id = ?"
+                    workspace.write(update, *news, self.job.id)
+                    written = news
+            if not workspace.read("SELECT 1 FROM jobs WHERE id = ? AND state = ?", self.job.id, jobs.RUNNING):
+                self.cancelled.set()
+                if not self.finished.wait(_GRACE_SECONDS):  # it is deep in a library: start afresh
+                    jobs.start_worker(workspace, self.job.row["lane"])
+                    os._exit(0)
 
 
 def work_on(job: Job) -> None:
@@ -109,6 +105,6 @@ def serve(workspace: Workspace, lane: str) -> None:
 if __name__ == "__main__":
     keep_messages_out_of_logs()
     os.umask(0o077)
-    if sys.platform != "win32":
-        os.nice(5)  # pages stay quick while a model trains
+    if sys.platform != "win32":  # pages come first, then the charts that they wait for, then training
+        os.nice(max((5 if sys.argv[2] == VIEWS else 10) - os.nice(0), 0))
     serve(Workspace(sys.argv[1]), sys.argv[2])

@@ -1,5 +1,6 @@
 """Background jobs, with real worker processes."""
 
+import psutil
 import pytest
 
 from govtext_core import Plan
@@ -7,6 +8,7 @@ from govtext_core.workspace import jobs
 from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.runs import find_run, list_runs
 from govtext_core.workspace.store import Workspace
+from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
 from tests import samples
 from tests.processes import eventually, kill_workers
@@ -52,3 +54,10 @@ def test_a_killed_job_says_so_and_starts_again(saved):
     kill_workers(saved.workspace.folder)
     again = once(job, lambda job: job.state == jobs.INTERRUPTED).restart()
     assert once(again, lambda job: job.state == jobs.RUNNING).id != job.id
+
+
+def test_a_worker_gives_way_to_the_pages(saved):
+    submit(saved, "polite", Plan())
+    worker = psutil.Process(jobs._started[saved.workspace.folder, TRAINING].pid)
+    low = psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else max(10, psutil.Process().nice())
+    eventually(lambda: worker.nice() == low)
