@@ -108,12 +108,22 @@ class Corpus:
     @cached_property
     def groups(self) -> pd.Series:
         """Near-duplicates share a number. A copy has its source's, or -1 if that is not in the file."""
+        return self._groups(SILENT)
+
+    def find_groups(self, progress: Progress) -> pd.Series:
+        """`groups`, for a caller that shows progress: they take a large corpus some time."""
+        if "groups" not in vars(self):
+            vars(self)["groups"] = self._groups(progress)  # where cached_property looks
+        return self.groups
+
+    def _groups(self, progress: Progress) -> pd.Series:
         originals = self.messages[~self.is_copy]
         prepare = Preparation(language=self.language).texts
         groups = pd.Series(-1, self.table.index)
         if len(originals):
             titles, bodies = prepare(originals["title"].tolist()), prepare(originals["body"].tolist())
-            groups[~self.is_copy] = near_duplicate_groups(titles, bodies, self.language).astype(np.int64)
+            found = near_duplicate_groups(titles, bodies, self.language, progress)
+            groups[~self.is_copy] = found.astype(np.int64)
         if self.is_copy.any():
             sources = self.text(SOURCE_ID)
             of_source = groups[~self.is_copy].groupby(sources[~self.is_copy])

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from govtext_core.corpus.cleaning import left_out
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_, UserError
+from govtext_core.progress import SILENT, Progress
 
 TRAIN, VALIDATION, TEST, UNUSED = N_("train"), N_("validation"), N_("test"), N_("unused")
 
@@ -18,8 +19,9 @@ class Splitting(BaseModel, frozen=True):
     seed: int = 0
 
 
-def split(corpus: Corpus, splitting: Splitting) -> pd.Series:
+def split(corpus: Corpus, splitting: Splitting, progress: Progress = SILENT) -> pd.Series:
     """The part of each row. It depends on the messages and the seed, not on the order of the rows."""
+    corpus.find_groups(progress)
     kept = left_out(corpus) == ""
     rows = pd.DataFrame({"label": corpus.labels, "group": corpus.groups, "rank": _ranks(corpus, splitting)})
     rows = rows[kept & ~corpus.is_copy].sort_values(["rank", "label"])

@@ -1,8 +1,8 @@
 """A linear machine over character n-grams. The title counts twice: within the text, and on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,15 @@ from govtext_core.models.ngram_features import Counted, NgramFeatures, per_messa
 from govtext_core.progress import Progress
 from govtext_core.text.threads import MOST_THREADS, in_threads
 
+if TYPE_CHECKING:
+    from govtext_core.models.svm import Chunk
+
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
 _ENOUGH_HELD_OUT = 10_000  # further folds would not improve the calibration
 SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
 _DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
 _SKETCH = 256
+_MOST_KEPT = 100_000_000  # counts of which each machine may keep a weighted copy
 
 
 class LinearSettings(Settings, frozen=True):
@@ -60,14 +64,13 @@ class Linear(Model[LinearSettings]):
 
         def without(number: int) -> tuple[Machine, HeldOut]:
             learn, held = fold != number, (fold == number) & is_original
-            machine, features = self._machine(counted, targets, learn, is_original, progress.part(0.4, 1))
-            pairs = zip(counted, features, strict=True)
-            opinions = [machine.probabilities(rows[np.flatnonzero(held[at])]) for (at, _), rows in pairs]
+            machine, chunks = self._machine(counted, targets, learn, is_original, progress.part(0.4, 1))
+            opinions = [np.empty((0, len(self.classes_)))]
+            for (at, _), chunk in zip(counted, chunks, strict=True) if held.any() else ():
+                opinions.append(machine.probabilities(chunk.features[np.flatnonzero(held[at])]))
             return machine, HeldOut(np.vstack(opinions), targets[held])
 
-        # Each machine holds its own weighted copy of the data, so a large corpus gets one at a time.
-        fitted = in_threads(without, range(-1, wanted), 1 + 200_000 // len(messages))
-        machines, held_out = zip(*fitted, strict=True)
+        machines, held_out = zip(*in_threads(without, range(-1, wanted)), strict=True)
         self.machine_ = machines[0]  # no row is in fold -1
         return HeldOut(*map(np.concatenate, zip(*held_out, strict=True)))
 
@@ -78,17 +81,22 @@ class Linear(Model[LinearSettings]):
         learn: np.ndarray,
         is_original: np.ndarray,
         progress: Progress,
-    ) -> tuple[Machine, list[csr_array]]:
+    ) -> tuple[Machine, Sequence["Chunk"]]:
         """A machine fitted on the rows to `learn`, and every batch's features under its scales."""
-        from govtext_core.models.svm import Chunk, fit_svm, messages_by_class  # numba is slow to import
+        # numba is slow to import
+        from govtext_core.models.svm import Chunk, ChunksOnDemand, fit_svm, messages_by_class
 
         classes, weigh = len(self.classes_), learn & is_original
         seen = [Chunk(per_message(counts), targets[at], np.flatnonzero(weigh[at])) for at, counts in counted]
         scales = self._scales(messages_by_class(seen, classes), weigh.sum())
-        chunks = [
-            Chunk(self.features_.weigh(counts, scales), targets[at], np.flatnonzero(learn[at]))
-            for at, counts in counted
-        ]
+
+        def chunk(number: int) -> Chunk:
+            at, counts = counted[number]
+            return Chunk(self.features_.weigh(counts, scales), targets[at], np.flatnonzero(learn[at]))
+
+        chunks: Sequence[Chunk] = ChunksOnDemand(chunk, len(counted))
+        if sum(counts.nnz for _, counts in counted) <= _MOST_KEPT:
+            chunks = list(chunks)
         # With few classes each machine has many positive examples, and does better for more restraint.
         cost = self.settings.cost * min(1, 0.3 + classes / 10)
         emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
@@ -96,7 +104,7 @@ class Linear(Model[LinearSettings]):
         weights, intercepts = fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, progress)
         # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
         weights -= np.einsum("fk->f", weights)[:, None] / classes
-        return Machine(scales, weights, intercepts), [chunk.features for chunk in chunks]
+        return Machine(scales, weights, intercepts), chunks
 
     def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
         """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""

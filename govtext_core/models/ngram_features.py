@@ -15,6 +15,7 @@ from govtext_core.progress import Progress
 from govtext_core.text.language import Language
 from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams
 from govtext_core.text.preparation import joined
+from govtext_core.text.threads import in_threads
 
 _TITLE_SALT = 0x2A5A5A  # moves the title's n-grams into buckets of their own
 
@@ -50,17 +51,24 @@ class NgramFeatures:
         is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
         sizes = [2, 3, 4, 5] if language != "zh" else [1, 2] if is_long else [1, 2, 3]
         counted, frequencies = [], np.zeros(BUCKETS, dtype=np.int64)
-        for at, characters, _ in _characters(messages):
-            progress(N_("Counting character n-grams"), at.start / len(messages))
-            counted.append(Counted(at, _count(characters, sizes)))
-            np.add.at(frequencies, counted[-1].counts.indices, 1)
+        texts, titles = joined(messages), messages["title"].tolist()
+
+        def count(at: slice) -> Counted:
+            return Counted(at, _count(_characters(texts[at], titles[at]), sizes))
+
+        for batch in in_threads(count, list(batches(texts))):
+            progress(N_("Counting character n-grams"), batch.at.start / len(messages))
+            counted.append(batch)
+            np.add.at(frequencies, batch.counts.indices, 1)
         seen = frequencies[frequencies > 0]
         least = 1 + int(np.partition(seen, -room)[-room] if len(seen) > room else 0)
         features = cls(sizes, np.flatnonzero(frequencies >= least).astype(np.int32), title_weight)
         return features, [Counted(at, features._known(counts)) for at, counts in counted], least
 
     def count(self, messages: pd.DataFrame) -> Iterator[Batch]:
-        for at, characters, lengths in _characters(messages):
+        texts, titles = joined(messages), messages["title"].tolist()
+        for at in batches(texts):
+            characters, lengths = _characters(texts[at], titles[at]), np.array([*map(len, texts[at])])
             yield Batch(at, self._known(_count(characters, self.sizes)), characters, lengths)
 
     def weigh(self, counts: csr_array, scales: np.ndarray) -> csr_array:
@@ -115,11 +123,8 @@ def per_message(counts: csr_array) -> csr_array:
     return csr_array((counts.data, counts.indices, counts.indptr[::2].copy()), shape)
 
 
-def _characters(messages: pd.DataFrame) -> Iterator[tuple[slice, Characters, np.ndarray]]:
-    texts, titles = joined(messages), messages["title"].tolist()
-    for at in batches(texts):
-        pairs = zip(texts[at], titles[at], strict=True)
-        yield at, Characters.of([text for pair in pairs for text in pair]), np.array([*map(len, texts[at])])
+def _characters(texts: list[str], titles: list[str]) -> Characters:
+    return Characters.of([text for pair in zip(texts, titles, strict=True) for text in pair])
 
 
 def _salts(rows: int) -> np.ndarray:

@@ -4,8 +4,8 @@ liblinear solves the same problem a class at a time. Here one pass over a messag
 the data can come in batches, and work can be cancelled between them.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -23,6 +23,19 @@ class Chunk(NamedTuple):
     rows: np.ndarray  # those to learn from
 
 
+class ChunksOnDemand(Sequence[Chunk]):
+    """Each is made when it is wanted, and then let go."""
+
+    def __init__(self, make: Callable[[int], Chunk], count: int) -> None:
+        self._make, self._numbers = make, range(count)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._make(self._numbers[number])
+
+
 def fit_svm(
     chunks: Sequence[Chunk],
     positive_costs: np.ndarray,
@@ -35,11 +48,13 @@ def fit_svm(
     classes = len(positive_costs)
     weights = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
     intercepts = np.zeros(classes, dtype=np.float32)
-    duals = [np.zeros((len(chunk.targets), classes), dtype=np.float32) for chunk in chunks]
+    duals: dict[int, np.ndarray] = {}
     order = np.concatenate([rng.permutation(len(chunks)) for _ in range(passes)])
     for step, number in enumerate(order):
         progress(N_("Training"), step / len(order))
         features, targets, rows = chunks[number]
+        if number not in duals:
+            duals[number] = np.zeros((len(targets), classes), dtype=np.float32)
         # Numba checks a signed index for being negative at each use.
         matrix = features.indptr, features.indices.astype(np.int32, copy=False).view(np.uint32), features.data
         _descend(

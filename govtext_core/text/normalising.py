@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -33,6 +33,9 @@ def _folding() -> np.ndarray:
 
 def normalise(texts: Sequence[str]) -> list[str]:
     """Lower case, half width, Simplified Chinese, and a plain space for every blank."""
-    codes, offsets = code_points(texts)
-    joined = _folding().take(codes).tobytes().decode("utf-32-le")
-    return [joined[start:end] for start, end in pairwise(offsets.tolist())]
+    normalised, remaining = [], iter(texts)
+    while batch := list(islice(remaining, 1000)):  # a million texts at once would take gigabytes
+        codes, offsets = code_points(batch)
+        joined = _folding().take(codes).tobytes().decode("utf-32-le")
+        normalised += [joined[start:end] for start, end in pairwise(offsets.tolist())]
+    return normalised

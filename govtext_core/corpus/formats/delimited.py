@@ -27,8 +27,8 @@ Lines = Callable[[], Iterator[str]]  # from the top, at each call
 
 def guard(text: pd.Series) -> pd.Series:
     """Put ' before what a spreadsheet would run, and before what would look guarded already."""
-    risky = text.str.match(f"'*{_FORMULA}") & ~text.str.fullmatch(_SIGNED_NUMBER)
-    return text.mask(risky, "'" + text) if risky.any() else text
+    risky = text.str.match(f"'*{_FORMULA}")
+    return text.mask(risky & ~text.str.fullmatch(_SIGNED_NUMBER), "'" + text) if risky.any() else text
 
 
 def _unguarded(cells: pd.DataFrame) -> pd.DataFrame:
