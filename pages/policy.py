@@ -24,7 +24,7 @@ validation, test = Answers.on_validation_rows(run.router), tested_answers(run)
 if not len(validation):
     point_to("train", _("This model had no validation messages, so it holds every message."), _("Train"))
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     label, now = _("The accuracy that automatic routing must keep"), 100 * kept.accuracy
     percent = st.slider(
         label, min(70.0, now), max(99.5, now), now, 0.5, "%.1f%%", key=f"accuracy_{run.id}", width=520

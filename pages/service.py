@@ -49,6 +49,9 @@ with st.container(border=True, horizontal=True, vertical_alignment="center", key
     if earlier := service.predecessor(saved, column):
         promote_button(_("Go back to {name}", name=earlier.name), earlier, icon=":material/undo:")
 
+section(_("Week by week"))
+week_by_week(desk)
+
 section(_("Retrain"))
 wake(workspace(), Retraining.lane)
 added, decided = service.news_for(saved, column, serving)
@@ -92,8 +95,6 @@ if candidates := {run.id: run for run in service.candidates(saved, column, sideb
             show_trial(desk, *trial.read(workspace(), folder))
             promote_button(_("Promote the candidate"), candidates[candidate_id], type="primary")
 
-section(_("Week by week"))
-week_by_week(desk)
 with st.expander(_("Earlier promotions")):
     rows = [{_("Time"): one.when, _("Model"): one.run.name, _("By"): one.who} for one in history]
     show_table(pd.DataFrame(rows), "promotions")

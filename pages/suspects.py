@@ -59,18 +59,19 @@ page = st.pagination(-(-len(ranked) // A_PAGE), key=f"page_{saved.id}_{corpus.ro
 for row, suspect in ranked.iloc[(page - 1) * A_PAGE : page * A_PAGE].iterrows():
     title, body = corpus.messages.loc[row, ["title", "body"]]
     label, predicted, body = suspect["label"], suspect["predicted"], " ".join(body.split())
-    with cards.container(border=True, key=f"suspect_{row}"):
+    with cards.container(border=True, gap="xsmall", key=f"suspect_{row}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             change = plain(_("Change to {name}", name=predicted))
             st.button(change, f"fix_{row}", on_click=cases.decide, args=(row, predicted), type="primary")
             keep = plain(_("Keep {name}", name=label))
             st.button(keep, f"keep_{row}", on_click=cases.decide, args=(row, label))
             cases.choose_label(row, _("Correct the label to"), hidden=True)
-            is_open = st.toggle(_("Whole text and similar messages"), key=f"open_{row}")
         chance = _("Probability of the label") + f" {suspect['belief']:.1%}"
         facts = [_("Row {row}", row=row + 1), corpus.ids[row] if corpus.roles.id else "", chance]
         facts_line = f":gray[{plain(' · '.join(filter(None, facts)))}]"
-        st.markdown(f"**{plain(title)}** &ensp;{facts_line}" if title else facts_line)
+        with st.container(horizontal=True):
+            st.markdown(f"**{plain(title)}** &ensp;{facts_line}" if title else facts_line, width="stretch")
+            is_open = st.toggle(_("Whole text and similar messages"), key=f"open_{row}")
         st.text(body if is_open or len(body) <= EXCERPT else f"{body[:EXCERPT]}…")
         if is_open:
             show_similar(corpus, corpus.messages.loc[[row]], f"row_{row}")

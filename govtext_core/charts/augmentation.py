@@ -73,7 +73,7 @@ def copies_chart(points: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
     is_copy = alt.datum["copy"] >= 0
     legend = alt.Legend(labelLimit=480, symbolOpacity=1) if len(classes) <= len(COLOURS) else None
     return (
-        alt.Chart(points, height=420)
+        alt.Chart(points, height=460)
         .mark_point(strokeWidth=1.2, opacity=0.7)
         .encode(
             x=alt.X("x:Q", axis=None).scale(zero=False, nice=False, padding=12),
@@ -97,7 +97,7 @@ def coherence_chart(coherences: pd.DataFrame, label: str) -> alt.Chart:
     mean = coherences.groupby("topics", as_index=False)["coherence"].mean().assign(line=names[1])
     lines = pd.concat([coherences[coherences["label"] == label].assign(line=names[0]), mean])
     return (
-        alt.Chart(lines.drop(columns="label"), height=240)
+        alt.Chart(lines.drop(columns="label"), height=320)
         .mark_line(point=True)
         .encode(
             x=alt.X("topics:O", title=_("Topics for each class")).axis(labelAngle=0),
@@ -134,4 +134,4 @@ def gain_chart(trial: Trial, small: bool) -> alt.LayerChart:
     )
     points = base.mark_circle(cursor="pointer", size=130, opacity=1).encode(x="value:Q")
     zero = alt.Chart(rows.head(1)).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))
-    return alt.LayerChart(layer=[intervals.add_params(bar), points, zero]).properties(height=190)
+    return alt.LayerChart(layer=[intervals.add_params(bar), points, zero]).properties(height=220)

@@ -13,7 +13,7 @@ def column_chart(bands: pd.Series, title: str, colour: str = MAIN) -> alt.Chart:
     columns = pd.DataFrame({"name": counts.index.astype("str"), "amount": counts.to_numpy()})
     bar = alt.selection_point(name="bar", fields=["name"])
     return (
-        alt.Chart(columns, height=250)
+        alt.Chart(columns, height=260)
         .mark_bar(cursor="pointer", color=colour)
         .encode(
             x=alt.X("name:N", sort=None, title=title).axis(

@@ -18,7 +18,7 @@ def curve_chart(lines: dict[str, tuple[Curves, str]], title: str, number: str) -
         if figure in point
     ]
     return (
-        alt.Chart(pd.DataFrame(points, columns=["line", "epoch", "value"]), height=260)
+        alt.Chart(pd.DataFrame(points, columns=["line", "epoch", "value"]), height=320)
         .mark_line(point=True)
         .encode(
             x=alt.X("epoch:Q", title=_("Epoch")).axis(tickMinStep=1, format="d"),

@@ -32,7 +32,7 @@ def error_rate_chart(rates: pd.DataFrame, title: str) -> alt.LayerChart:
     ranges = base.mark_rule(color=GREY, strokeWidth=1.5, clip=True).encode(
         y=alt.Y("low:Q").scale(domain=[0, top]), y2="high:Q"
     )
-    return (columns.add_params(band) + ranges).properties(height=340)
+    return (columns.add_params(band) + ranges).properties(height=380)
 
 
 def trend_chart(trend: pd.DataFrame) -> alt.Chart:
@@ -40,7 +40,7 @@ def trend_chart(trend: pd.DataFrame) -> alt.Chart:
     periods = trend.reset_index(drop=True).assign(period=trend.index.astype("str")).rename(columns=names)
     points = periods.melt(["period", "messages"], list(names.values()), "kind", "count")
     return (
-        alt.Chart(points, height=280)
+        alt.Chart(points, height=340)
         .mark_bar()
         .encode(
             x=alt.X("period:N", sort=None, title=None).axis(

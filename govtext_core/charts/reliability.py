@@ -24,7 +24,7 @@ def reliability_chart(bins: pd.DataFrame) -> alt.LayerChart:
     base = alt.Chart(bins).encode(x=x, tooltip=tooltip)
     ranges = base.mark_rule(color=MAIN, opacity=0.5).encode(y="low:Q", y2="high:Q")
     points = base.mark_circle(color=MAIN, size=80, opacity=1).encode(y=y)
-    return (diagonal.encode(x=x, y=y) + ranges + points).properties(height=320)
+    return (diagonal.encode(x=x, y=y) + ranges + points).properties(height=370)
 
 
 def coverage_chart(curves: dict[str, pd.DataFrame], promised: float) -> alt.LayerChart:
@@ -39,4 +39,4 @@ def coverage_chart(curves: dict[str, pd.DataFrame], promised: float) -> alt.Laye
     ]
     lines = alt.Chart(points).mark_line().encode(x, y, colour.legend(orient="bottom"), tooltip=tooltip)
     promise = alt.Chart(pd.DataFrame({"accuracy": [promised]})).mark_rule(**_GUIDE).encode(y=y)
-    return (lines + promise).properties(height=320)
+    return (lines + promise).properties(height=370)

@@ -20,7 +20,7 @@ def weekly_chart(weeks: pd.DataFrame) -> alt.Chart:
     points = points[points["of"] >= _FEWEST]
     points = points.assign(week=points.index.strftime("%Y-%m-%d")).reset_index(drop=True)
     return (
-        alt.Chart(points, height=300)
+        alt.Chart(points, height=330)
         .mark_line(point={"size": 60})
         .encode(
             x=alt.X("week:O", title=_("Week beginning")).axis(

@@ -21,7 +21,8 @@ def show_chart(chart: Chart, **options: Any) -> Any:
         chart = chart.properties(title={"text": text, "color": GREY} | style)
     ink = alt.expr(INK)  # Streamlit's grey is too faint for a projector
     chart = chart.configure_axis(labelColor=ink, titleColor=ink, titleFontSize=13)
-    return st.altair_chart(chart.properties(padding={"bottom": 22, "top": 4}), **options)
+    padding = {"left": 2, "right": 4, "top": 4, "bottom": 8 if text else 26}  # room for the button
+    return st.altair_chart(chart.properties(padding=padding), **options)
 
 
 def selected(chart: Chart, key: str, selection: str) -> Any:

@@ -30,7 +30,9 @@ def switch(
 ) -> Option:
     """A row of buttons, of which one is always down: at first the default, or else the first."""
     options |= linked(name, names, next(iter(names)) if default is None else default)
-    return st.segmented_control(label, names, required=True, format_func=names.__getitem__, **options)
+    return st.segmented_control(
+        label, names, required=True, format_func=names.__getitem__, wrap=True, **options
+    )
 
 
 def pick(

@@ -29,7 +29,7 @@ from pages.widgets.text import InUse, corpus_name, distinct, plain
 
 def begin() -> None:
     # An icon by name would be fetched from the internet.
-    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=260)
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=236)
     speak()
     # When another site's page knocks, Streamlit would ask a public service for this machine's address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
@@ -60,6 +60,9 @@ def show(sections: dict[str, list[st.Page]]) -> None:
         page.run()
     except UserError as error:
         st.error(plain(error))
+    except Exception:  # Streamlit's own notice is in English, and speaks of its cloud
+        st.error(_("This page met an unexpected fault. Nothing saved is lost; the app's window says where."))
+        raise
 
 
 def _choices(corpus: SavedCorpus | None, run: SavedRun | None) -> None:

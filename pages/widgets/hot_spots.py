@@ -22,7 +22,7 @@ from pages.widgets.text import plain, section
 
 def hot_spots(saved: SavedCorpus) -> None:
     corpus = saved.open()
-    controls = st.container(horizontal=True, gap="large")
+    controls = st.container(horizontal=True, gap="medium")
     ordering = controls.container(width="content")
     grains: dict[Grain, str] = {"broad": _("Broad"), "usual": _("Usual"), "narrow": _("Narrow")}
     with controls:
@@ -65,11 +65,12 @@ def hot_spots(saved: SavedCorpus) -> None:
 
 def _choose_group(groups: Groups, ranked: pd.DataFrame, headers: dict[str, str], version: str) -> int:
     table = pd.DataFrame({"#": range(1, len(ranked) + 1)}, ranked.index)
-    table[_("Most typical title")], table[_("Terms")] = groups.names["title"], groups.names["terms"]
+    table[_("Most typical title")] = groups.names["title"]
     table = table.join(ranked[list(headers)].rename(columns=headers))
+    table[_("Terms")] = groups.names["terms"]
     columns = {
         "#": st.column_config.NumberColumn(width=40),
-        _("Most typical title"): st.column_config.TextColumn(width=350),
+        _("Most typical title"): st.column_config.TextColumn(width=300),
         _("Terms"): st.column_config.TextColumn(width=300),
         _("Heat"): st.column_config.ProgressColumn(
             format="%d", max_value=int(ranked["heat"].max()), width=90
@@ -78,7 +79,12 @@ def _choose_group(groups: Groups, ranked: pd.DataFrame, headers: dict[str, str],
     if st.session_state.get("hot_spots_version") != version:  # a new ranking starts from its first row
         st.session_state.update(hot_spots_version=version, hot_spots={"selection": {"rows": [0]}})
     event = show_table(
-        table, "hot_spots", column_config=columns, on_select="rerun", selection_mode="single-row-required"
+        table,
+        "hot_spots",
+        height=min(36 * len(table) + 38, 290),
+        column_config=columns,
+        on_select="rerun",
+        selection_mode="single-row-required",
     )
     return ranked.index[next((row for row in event.selection.rows if row < len(ranked)), 0)]
 
@@ -101,7 +107,7 @@ def _explain(ranked: pd.DataFrame, period: Period | None) -> None:
 
 def topics_over_time(saved: SavedCorpus) -> None:
     corpus = saved.open()
-    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
         count = switch(_("Number of topics"), {n: str(n) for n in (6, 12, 18, 24)}, "topics", 12)
         period, rows = _choose_period(saved)
         shares = bool(period) and st.toggle(

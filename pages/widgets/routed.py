@@ -29,7 +29,7 @@ def say_if_all_is_held(router: Router) -> None:
 def decision_counts(routed: pd.DataFrame) -> None:
     for column, (decision, meaning) in zip(st.columns(3), MEANINGS.items(), strict=True):
         with column.container(border=True, height="stretch", gap="xxsmall"):
-            st.metric(_(decision), int((routed["decision"] == decision).sum()))
+            st.metric(_(decision).capitalize(), f"{(routed['decision'] == decision).sum():,}")
             st.caption(_(meaning))
 
 

@@ -57,7 +57,7 @@ def overview(saved: SavedCorpus) -> None:
 
 
 def _figures(rows: int, sizes: pd.Series, characters: pd.Series) -> None:
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.metric(_("Messages"), f"{rows:,}")
         st.metric(_("Median length in characters"), f"{characters.median():,.0f}")
         if len(sizes):
@@ -106,7 +106,7 @@ def reply_times(saved: SavedCorpus, columns: list[str], replied: str | None) -> 
     days = replies.days.dropna().sort_values(ascending=False)
     if days.empty:
         raise UserError("No message has a reply that is dated after it.")
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.metric(_("Replied to"), f"{len(days):,} / {len(corpus):,}")
         st.metric(_("Median days"), f"{days.median():.1f}")
         st.metric(_("Days for nine in ten"), f"{days.quantile(0.9):.1f}")

@@ -98,7 +98,7 @@ def near_duplicates(saved: SavedCorpus) -> None:
         return
     corpus = saved.open()
     groups = repeat_groups(found["group"], corpus.labels)
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.metric(_("Messages with a near-duplicate"), f"{len(found):,} ({len(found) / len(corpus):.1%})")
         st.metric(_("Groups"), f"{len(groups):,}")
         if saved.roles.label:

@@ -24,7 +24,7 @@ _COMPARED = 10_000  # characters
 
 
 def copies(lab: Lab) -> None:
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         methods = ("tda", "eda", "aeda")
         st.segmented_control(
             _("Method"), methods, required=True, format_func=str.upper, **setting(lab.saved, "method")

@@ -33,7 +33,7 @@ def trial(saved: SavedCorpus) -> None:
             "so choosing a method here does not flatter its score."
         )
     )
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         model = st.selectbox(_("Model"), MODELS, width=200)
         choose_copies(saved)
         settings = choose_encoder(corpus) if hasattr(model_settings(model), "encoder") else {}

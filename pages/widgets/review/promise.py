@@ -47,7 +47,7 @@ def show_outcome(outcome: pd.DataFrame, policy: Policy) -> None:
     for column, (decision, figures) in zip(st.columns(3), outcome.iterrows(), strict=True):
         with column.container(border=True, height="stretch", gap="xxsmall"):
             st.metric(
-                f"{_(decision)} · {_('{n:,} messages', n=int(figures['messages']))}",
+                f"{_(decision).capitalize()} · {_('{n:,} messages', n=int(figures['messages']))}",
                 f"{figures['share']:.1%}",
             )
             if figures["messages"]:

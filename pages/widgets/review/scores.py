@@ -32,10 +32,8 @@ def headline(scores: Scores) -> None:
         for name, estimate in estimates(scores.confusion).items():
             interval = _("95% interval: {low:.1%} to {high:.1%}", low=estimate.low, high=estimate.high)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.metric(_(name), f"{estimate.value:.1%}", label_visibility="collapsed", width=100)
-                st.markdown(
-                    f"**{_(name)}** &ensp;:small[{interval}]  \n:small[{_(MEANINGS[name])}]", width="stretch"
-                )
+                st.metric(_(name), f"{estimate.value:.1%}", label_visibility="collapsed", width=96)
+                st.caption(f"**{_(name)}** &ensp;{interval}  \n{_(MEANINGS[name])}", width="stretch")
 
 
 @st.cache_data(show_spinner=False, max_entries=64)

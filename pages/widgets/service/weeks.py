@@ -42,4 +42,5 @@ def week_by_week(desk: Desk) -> None:
     }
     table = weeks.assign(week=weeks["week"].dt.date, run_id=weeks["run_id"].map(names).fillna("—")).iloc[::-1]
     table = table[[*counts, *rates]].rename(columns=counts | rates)
-    show_table(table, "weeks", percent=rates.values())
+    with st.expander(_("As a table")):
+        show_table(table, "weeks", percent=rates.values())
