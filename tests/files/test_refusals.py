@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from govtext_core.corpus import limits
+from govtext_core.corpus.formats.grids import check_size
 from govtext_core.corpus.reading import Upload, read_table
 from govtext_core.i18n import UserError
 
@@ -85,6 +86,35 @@ def test_each_limit_binds_text_and_workbooks(monkeypatch, workbook, limit, value
             read_table(upload)
 
 
+@pytest.mark.parametrize("rows", [600_000, 1_000_000])
+def test_a_year_of_a_hotline_is_within_the_limits(rows):
+    columns, row_bytes = 40, 1500  # a message, a reply and many short cells
+    check_size("year.csv", rows, columns)
+    assert rows * row_bytes < limits.MAX_FILE_BYTES and rows <= limits.XLSX_ROWS
+    assert rows * (row_bytes + 45 * columns) < limits.MAX_UNPACKED_BYTES  # with the XML around each cell
+
+
+def edited(content, old, new):
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+        zipfile.ZipFile(changed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy,
+    ):
+        for name in archive.namelist():
+            copy.writestr(name, archive.read(name).replace(old, new))
+    return changed.getvalue()
+
+
+def with_long_string(workbook, uses):
+    """2,000 rows, of which so many hold one string of a megabyte. It is stored once."""
+    rows = [ROWS[0], *[["LONG", "works"]] * uses, *[["short", "water"]] * (2000 - uses)]
+    return edited(workbook({"a": rows}).content, b"LONG", b"word," * 200_000)
+
+
+def test_a_long_string_that_few_cells_share_is_read(workbook):
+    table = read_table(Upload("a.xlsx", with_long_string(workbook, uses=2)))
+    assert table["text"].map(len).value_counts().to_dict() == {5: 1998, 10**6: 2}
+
+
 CAPPED = """
 import resource, sys
 from govtext_core.corpus.reading import read_table
@@ -110,14 +140,15 @@ def test_refusals_need_little_memory_and_time(tmp_path, workbook):
     ):
         for _ in range(120):
             part.write(b" " * limits.MEGABYTE)
-    with (
-        zipfile.ZipFile(io.BytesIO(workbook({"a": ROWS}).content)) as small,
-        zipfile.ZipFile(tmp_path / "far.xlsx", "w") as far,
-    ):
-        for name in small.namelist():
-            far.writestr(name, small.read(name).replace(b'r="B3"', b'r="XFD1048576"'))
+    (tmp_path / "far.xlsx").write_bytes(edited(workbook({"a": ROWS}).content, b'r="B3"', b'r="XFD1048576"'))
     (tmp_path / "wide.csv").write_text("a," * 100_000)
     (tmp_path / "spans.xls").write_text("<table><tr><td colspan=999999999>a</td></tr></table>")
+    (tmp_path / "merged.xls").write_text(
+        f"<table><tr><td rowspan=2000>{'a' * 10**6}</td><td>b</td></tr>{'<tr><td>b</td></tr>' * 2000}</table>"
+    )
+    repeated = with_long_string(workbook, uses=2000)
+    (tmp_path / "repeated.xlsx").write_bytes(repeated)
+    (tmp_path / "spelled.xlsx").write_bytes(edited(repeated, b't="s"><v>', b"t = 's'><!-- --><v>"))
 
     causes = {
         "huge.csv": "larger than",
@@ -125,6 +156,9 @@ def test_refusals_need_little_memory_and_time(tmp_path, workbook):
         "far.xlsx": "cells",
         "wide.csv": "columns",
         "spans.xls": "columns",
+        "merged.xls": "merged across",
+        "repeated.xlsx": "unpacks",
+        "spelled.xlsx": "unpacks",
     }
     command = [sys.executable, "-c", CAPPED, *(str(tmp_path / name) for name in causes)]
     lines = subprocess.run(command, capture_output=True, check=True, encoding="utf-8", timeout=120).stdout

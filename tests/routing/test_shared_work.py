@@ -1,0 +1,58 @@
+"""Batches, threads and shared counts change no answer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from govtext_core import Splitting, train
+from govtext_core.corpus.splitting import split
+from govtext_core.models import linear
+from govtext_core.progress import Progress
+from govtext_core.routing import router as routing
+from govtext_core.routing.keywords import keywords
+from govtext_core.text.preparation import Preparation
+from tests import samples
+
+
+@pytest.fixture(scope="module")
+def router():
+    return train(samples.corpus()).router
+
+
+def test_a_message_is_routed_alike_in_any_company(router, monkeypatch):
+    messages = pd.concat(
+        [samples.corpus(4, seed=1).messages, samples.messages("", "。", "学校")], ignore_index=True
+    )
+    together = router.route(messages)
+    assert router.route(messages, with_keywords=False).equals(together.drop(columns="keywords"))
+    monkeypatch.setattr(routing, "_BATCH", 1)
+    assert router.route(messages).equals(together)
+
+
+def test_a_corpus_too_large_to_keep_weighted_gives_the_same_model(router, monkeypatch):
+    monkeypatch.setattr(linear, "_MOST_KEPT", 0)
+    model = train(samples.corpus()).router.model
+    np.testing.assert_array_equal(model.machine_.weights, router.model.machine_.weights)
+    np.testing.assert_array_equal(model.held_out_.probabilities, router.model.held_out_.probabilities)
+
+
+def test_keywords_are_the_strongest_terms_each_once_and_as_written():
+    weights = {"BUS": 9, "the": 20, "fare": 5, "bus": 1, "taxi": 4, "2020": 30, "noise": -3, "metro": 2}
+    bodies = ["the BUS fare, bus noise 2020", "", "noise", "metro;" * 5 + "taxi!fare"]
+    preparation = Preparation(language="en")
+    shares = [np.zeros(len(body)) for body in bodies]
+    for body, share in zip(bodies, shares, strict=True):
+        for start, _ in preparation.segmenter.spans(body):
+            share[start] = next(
+                (weight for word, weight in weights.items() if body.startswith(word, start)), 0
+            )
+    found = keywords(preparation, preparation.messages(samples.messages(*bodies)), shares)
+    assert found == ["BUS fare", "", "", "fare taxi metro"]
+
+
+def test_splitting_shows_its_progress():
+    updates = []
+    parts = split(samples.corpus(), Splitting(), Progress(updates.append))
+    fractions = [update.fraction for update in updates]
+    assert fractions == sorted(fractions) and fractions[0] < fractions[-1] == 1
+    assert parts.equals(split(samples.corpus(), Splitting()))
