@@ -4,10 +4,11 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from lxml import etree
 from python_calamine import (
@@ -85,27 +86,26 @@ def _shared_text_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
 
     Every part is read to its end, so one that is damaged, or larger than it claims, fails its checksum.
     """
-    sizes = _string_sizes(archive)
+    lists = (part for part in archive.infolist() if part.filename.lower().endswith("sharedstrings.xml"))
+    sizes = list(map(max, zip_longest([], *(_string_sizes(archive, part) for part in lists), fillvalue=0)))
     longest = max(sizes, default=0)
     for part in archive.infolist():
         with archive.open(part) as content:
             for block in iter(partial(content.read, 4 * limits.MEGABYTE), b""):
-                numbers = [int(digits or len(sizes)) for digits in _SHARED_CELL.findall(block)]
-                yield sum(sizes[number] if number < len(sizes) else longest for number in numbers)
+                uses = Counter(_SHARED_CELL.findall(block))
+                numbers = ((int(digits or len(sizes)), count) for digits, count in uses.items())
+                yield sum(count * (sizes[at] if at < len(sizes) else longest) for at, count in numbers)
 
 
-def _string_sizes(archive: zipfile.ZipFile) -> list[int]:
-    sizes: list[int] = []
-    for part in archive.infolist():
-        if part.filename.lower().endswith("sharedstrings.xml"):
-            with archive.open(part) as content:
-                for _, item in etree.iterparse(
-                    content, tag="{*}si", huge_tree=True, resolve_entities=False, recover=True
-                ):
-                    sizes.append(len(etree.tostring(item, method="text", encoding="utf-8")))
-                    item.clear()
-                    while item.getprevious() is not None:
-                        del item.getparent()[0]
+def _string_sizes(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> list[int]:
+    sizes = []
+    with archive.open(part) as content:
+        items = etree.iterparse(content, tag="{*}si", huge_tree=True, resolve_entities=False, recover=True)
+        for _, item in items:
+            sizes.append(len(etree.tostring(item, method="text", encoding="utf-8")))
+            item.clear()
+            while item.getprevious() is not None:  # or the whole tree would be kept
+                del item.getparent()[0]
     return sizes
 
 
