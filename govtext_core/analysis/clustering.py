@@ -15,7 +15,6 @@ from govtext_core.progress import SILENT, Progress
 
 _LINKS = 10  # kept for each row
 _FAINT = 0.004  # smaller parts of a mean vector are dropped, which keeps a large group's short
-_BATCH = 20_000
 
 
 def cluster(vectors: csr_array, threshold: float, progress: Progress = SILENT) -> np.ndarray:
@@ -40,14 +39,15 @@ def mean_vectors(vectors: csr_array, groups: np.ndarray, wanted: np.ndarray | No
     centres = csr_array((shares, (groups[rows], rows)), shape=(len(groups), len(groups))) @ vectors
     centres.data[centres.data < _FAINT] = 0
     centres.eliminate_zeros()
-    centres.sort_indices()
     return centres
 
 
 def products(left: csr_array, right: csr_array, pairs: np.ndarray) -> np.ndarray:
     """The dot product of each pair: a row of `left` and a row of `right`."""
-    batches = np.array_split(pairs, pairs.shape[1] // _BATCH + 1, axis=1)
-    return np.concatenate([left[ones].multiply(right[others]).sum(axis=1) for ones, others in batches])
+    from govtext_core.analysis.dot_products import dot_products  # numba is slow to import
+
+    ones, others = ((rows.indptr, rows.indices, rows.data) for rows in (left, right))
+    return dot_products(ones, others, np.ascontiguousarray(pairs), np.argsort(pairs[1]), left.shape[1])
 
 
 def _links(vectors: csr_array) -> np.ndarray:

@@ -62,6 +62,7 @@ def find_hot_spots(corpus: Corpus, grain: Grain = "usual", progress: Progress = 
     members = pd.DataFrame({"group": groups, "typicality": typicality}, phrases.rows)
     members = members[np.bincount(groups)[groups] >= FEWEST]
     members = members.sort_values(["group", "typicality"], ascending=[True, False])
+    centres.sort_indices()  # so that a cell is found by bisection
     terms = _terms(corpus, phrases, centres, members["group"], progress.part(0.7, 1))
     return Groups(members, pd.DataFrame({"terms": terms, "title": typical_titles(corpus, members["group"])}))
 

@@ -5,13 +5,16 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from govtext_core.analysis.routings import Routings
-from govtext_core.analysis.terms import segment, term_matrix
+from govtext_core.analysis.terms import TermMatrix, segment
+from govtext_core.analysis.wording import kept_with_messages
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 
 _COUNT = 6
 _FEWEST_USES = 3
 _MOST_PAIRS = 300
 _MOST_READ = 1500  # misrouted messages, shared among the pairs
+_SAMPLE, _FEWEST_OF_A_CLASS = 3500, 100  # messages that show how the classes use their terms
 _PRIOR_ROWS = 5  # a small class's use of a term is drawn towards the whole corpus's
 
 
@@ -30,7 +33,7 @@ def pulling_terms(routings: Routings, pairs: pd.DataFrame) -> pd.Series:
     """
     if pairs.empty:
         return pd.Series(dtype="str")
-    corpus, usage = routings.corpus, term_matrix(routings.corpus)
+    corpus, usage = routings.corpus, _usage(routings.corpus)
     classes = routings.scores.confusion.index
     owners = routings.table["label"].reindex(usage.rows).fillna(corpus.labels[usage.rows])
     owners = owners.mask(usage.rows.isin(routings.astray.index), "")  # or they would hide their own terms
@@ -62,6 +65,14 @@ def pulling_terms(routings: Routings, pairs: pd.DataFrame) -> pd.Series:
         return " ".join(usage.terms[terms[best]])
 
     return pd.Series([strongest(at, *key) for at, key in enumerate(keys)], pairs.index, dtype="str")
+
+
+@kept_with_messages
+def _usage(corpus: Corpus) -> TermMatrix:
+    """As many of each class, for it is the classes' rates that are compared, and a click waits for this."""
+    labels = corpus.labels.sample(frac=1, random_state=0)
+    most = max(_SAMPLE // labels.nunique(), _FEWEST_OF_A_CLASS)
+    return segment(corpus, labels.groupby(labels).head(most).index.sort_values())
 
 
 def _members(groups: np.ndarray, count: int) -> csr_array:

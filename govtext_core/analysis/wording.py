@@ -10,10 +10,12 @@ import pandas as pd
 from scipy.sparse import csr_array, vstack
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.text.ngrams import Characters, batches, count_ngrams
+from govtext_core.text.ngrams import Characters, count_ngrams
 from govtext_core.text.preparation import Preparation
+from govtext_core.text.threads import in_threads
 
 T = TypeVar("T")
+_BATCH = 512  # texts, which `count_ngrams` has the bits to tell apart
 
 
 def kept_with_messages(derive: Callable[[Corpus], T]) -> Callable[[Corpus], T]:
@@ -38,12 +40,13 @@ def openings(preparation: Preparation, messages: pd.DataFrame, characters: int) 
 
 def ngram_counts(preparation: Preparation, messages: pd.DataFrame) -> csr_array:
     size, characters = (2, 200) if preparation.language == "zh" else (4, 400)
-    texts = openings(preparation, messages, characters)
-    parts = [
-        count_ngrams(Characters.of(texts[batch]), [size], np.zeros(len(texts[batch]), dtype=np.uint32))
-        for batch in batches(texts)
-    ]
-    return vstack(parts, format="csr")
+
+    def count(rows: slice) -> csr_array:
+        texts = openings(preparation, messages.iloc[rows], characters)
+        return count_ngrams(Characters.of(texts), [size], np.zeros(len(texts), dtype=np.uint32))
+
+    batches = [slice(start, start + _BATCH) for start in range(0, len(messages), _BATCH)]
+    return vstack([*in_threads(count, batches)], format="csr")
 
 
 def holders(counts: csr_array) -> np.ndarray:
