@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from numbers import Integral
 
 from filelock import Timeout
 
@@ -68,9 +69,11 @@ def work_on(job: Job) -> None:
         state, outcome = jobs.FAILED, (error.sentence, error.values)
     watch.finished.set()
     watch.join()
-    job.workspace.write(
-        "UPDATE jobs SET state = ?, outcome = ? WHERE id = ?", state, json.dumps(outcome, default=str), job.id
+    # NumPy's numbers stay numbers, or a sentence that groups their digits could not be told.
+    told = json.dumps(
+        outcome, default=lambda value: int(value) if isinstance(value, Integral) else str(value)
     )
+    job.workspace.write("UPDATE jobs SET state = ?, outcome = ? WHERE id = ?", state, told, job.id)
     job.workspace.sweep()  # the corpus may have been deleted meanwhile
 
 
