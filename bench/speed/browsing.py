@@ -44,7 +44,7 @@ class Tab:
 
     def __init__(self, browser: Browser, server: Server, query: str = "") -> None:
         self.server, self.query, self.with_jobs, self._at = server, query, True, "home"
-        self.page = Visit(browser, server, query).page
+        self.page = Visit(browser, server, query, reduced_motion="reduce").page
         self.page.set_default_timeout(20_000)
 
     def go(self, page: str) -> float:

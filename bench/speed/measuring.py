@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from typing import NamedTuple
 
 import psutil
@@ -46,9 +47,12 @@ def cost(process: subprocess.Popen, work: Callable[[], float]) -> Cost:
 
     def sample() -> None:
         nonlocal peak
-        while True:
+        family = [root]
+        for tick in count():
             with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+                if tick % 10 == 0:  # the search for children would itself slow the work
+                    family = [root, *root.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
             if finished.wait(0.05):
                 return
 
