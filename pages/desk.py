@@ -19,7 +19,7 @@ if current_corpus() is None and (run := current_run()):
 saved = need_corpus()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    switcher = st.container(width="content")
+    switcher = st.container(width="content", horizontal=True, vertical_alignment="bottom")
     column = choose_column(saved)
     desk, run = (Desk(saved, column), model_for(saved, column)) if column else (None, None)
     advisers = choose_advisers(saved, run) if run else []

@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     saved = _("“{model}” now promises {accuracy:.1%}.", model=run.name, accuracy=kept.accuracy)
     st.caption(plain(saved if policy == kept else f"{_('Not saved yet.')} {saved}"))
 
-if is_demo(run):
+if is_demo(run) and run.record.plan.accuracy == PROMISE:
     st.caption(
         _(
             "The demo starts at {promise:.0%}, not the usual {usual:.0%}: that takes more messages to prove. "

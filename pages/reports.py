@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -28,20 +29,9 @@ def choose_scope(classes: pd.Index, times: pd.Series) -> Scope:
         if times.notna().any():
             first, last = times.min().date(), times.max().date()
             years = first.replace(month=1, day=1), last.replace(month=12, day=31)
-            since = st.date_input(
-                _("First day"),
-                first,
-                *years,
-                format="YYYY-MM-DD",
-                width=130,
-                key="since",
-                bind="query-params",
-            )
-            until = st.date_input(
-                _("Last day"), last, *years, format="YYYY-MM-DD", width=130, key="until", bind="query-params"
-            )
-            if (since, until) == (first, last):  # with no range, messages that have no time count too
-                since = until = None
+            options: dict[str, Any] = {"format": "YYYY-MM-DD", "width": 160, "bind": "query-params"}
+            since = st.date_input(_("First day"), None, *years, key="since", **options)
+            until = st.date_input(_("Last day"), None, *years, key="until", **options)
         masked = st.toggle(_("Mask phone, ID and card numbers and e-mail addresses"), True)
     return Scope(department, since, until, masked)
 

@@ -25,6 +25,22 @@ def test_no_translation_is_missing():
     assert sorted(marked_sentences() - catalogue("zh").keys()) == []
 
 
+def test_no_page_shows_words_that_are_not_marked():
+    """A literal label or help text would stay English. Names such as Excel are the same in both."""
+    showing = {"button", "caption", "checkbox", "error", "expander", "info", "markdown", "metric", "write"}
+    showing |= {"multiselect", "pills", "popover", "radio", "selectbox", "slider", "success", "text_input"}
+    showing |= {"toggle", "warning", "heading", "section", "switch", "pick", "download", "download_table"}
+    literal = set()
+    for source in (ROOT / "pages").rglob("*.py"):
+        for call in ast.walk(ast.parse(source.read_bytes())):
+            if isinstance(call, ast.Call):
+                name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+                texts = [word.value for word in call.keywords if word.arg in ("label", "help", "placeholder")]
+                texts += call.args[:1] if name in showing else []
+                literal |= {text.value for text in texts if isinstance(text, ast.Constant)}
+    assert literal <= {"", "—", "A", "B", "CSV", "Excel"}
+
+
 def test_no_translation_is_left_over_or_given_twice():
     files = (ASSETS / "translations" / "zh").glob("*.json")
     keys = Counter(key for file in files for key in json.loads(file.read_bytes()))

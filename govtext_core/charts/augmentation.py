@@ -39,12 +39,13 @@ def marked_copy(pieces: Iterable[Piece]) -> str:
     return f'<div style="line-height:1.8;overflow-wrap:anywhere">{"".join(map(marked, pieces))}</div>'
 
 
-def balance_chart(balance: pd.DataFrame) -> alt.Chart:
+def balance_chart(balance: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
     """From `class_balance`. A click selects `bar`, with its `label`."""
     kinds = [_("Originals"), _("Copies")]
     sizes = balance.assign(**{"0": balance["before"], "1": balance["after"] - balance["before"]})
     bars = sizes.melt(["label", "before", "after"], ["0", "1"], "order", "amount")
     bars["kind"] = bars["order"].map(dict(zip("01", kinds, strict=True)))
+    bars["colour"] = bars["label"].map(colours)
     is_roomy = len(balance) <= 25
     bar = alt.selection_point(name="bar", fields=["label"])
     return (
@@ -53,7 +54,10 @@ def balance_chart(balance: pd.DataFrame) -> alt.Chart:
         .encode(
             x=alt.X("amount:Q", title=_("Messages")).axis(format=",.0f", tickMinStep=1),
             y=alt.Y("label:N", sort=None, title=None).axis(**name_axis(is_roomy)),
-            color=alt.Color("kind:N", title=None).scale(domain=kinds, range=COLOURS[:2]).legend(orient="top"),
+            color=alt.Color("colour:N", scale=None),
+            fillOpacity=alt.FillOpacity("kind:N", title=None)
+            .scale(domain=kinds, range=[1, 0.35])
+            .legend(orient="top", symbolFillColor=GREY),
             order="order:N",
             opacity=alt.condition(bar, alt.value(1), alt.value(0.4)),
             tooltip=[

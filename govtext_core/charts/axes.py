@@ -5,13 +5,15 @@ from typing import Any
 
 import altair as alt
 
+_WIDEST = 480  # pixels
 _IS_LONG = "length(datum.value) > 14 && test(regexp('^[^ ]*[\u4e00-\u9fff][^ ]*$'), datum.value)"
 _HALF = "ceil(length(datum.value) / 2)"
 
 
 def name_axis(two_lines: bool = False) -> dict[str, Any]:
     """Arguments for `axis`. Where a row has room for `two_lines`, a long Chinese name takes them."""
-    axis: dict[str, Any] = {"labelLimit": 480, "labelOverlap": False, "labelFlush": False, "ticks": False}
+    axis: dict[str, Any] = {"labelLimit": _WIDEST, "maxExtent": _WIDEST + 20, "ticks": False}
+    axis |= {"labelOverlap": False, "labelFlush": False}
     if two_lines:
         halves = f"[slice(datum.value, 0, {_HALF}), slice(datum.value, {_HALF})]"
         axis["labelExpr"] = f"{_IS_LONG} ? {halves} : datum.value"

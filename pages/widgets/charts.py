@@ -21,6 +21,7 @@ def show_chart(chart: Chart, **options: Any) -> Any:
         chart = chart.properties(title={"text": text, "color": GREY} | style)
     ink = alt.expr(INK)  # Streamlit's grey is too faint for a projector
     chart = chart.configure_axis(labelColor=ink, titleColor=ink, titleFontSize=13)
+    chart = chart.configure_axisY(labelFlush=False).configure_legend(labelColor=ink)
     padding = {"left": 2, "right": 4, "top": 4, "bottom": 8 if text else 26}  # room for the button
     return st.altair_chart(chart.properties(padding=padding), **options)
 

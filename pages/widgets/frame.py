@@ -18,6 +18,7 @@ from pages.widgets.context import (
     current_run,
     is_demo,
     speak,
+    view_choices,
     workspace,
 )
 from pages.widgets.controls import stored
@@ -96,6 +97,8 @@ def _selector(name: str, label: str, names: dict[str, str], value: str | None) -
         choose(**{name: new})
         if name == "corpus":
             choose(run=None)
+        if name == "run":  # the page turns to the column that this model learned
+            view_choices().pop("column", None)
 
     shown, options = distinct(names), stored(f"select_{name}", value, change)
-    st.selectbox(label, shown, format_func=shown.__getitem__, placeholder=_("None"), **options)
+    st.selectbox(label, shown, 0 if value else None, shown.__getitem__, placeholder=_("None"), **options)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from govtext_core.charts.axes import text_width
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.writing import table_bytes, workbook_bytes
 from govtext_core.i18n import _
@@ -14,6 +15,7 @@ from pages.widgets.marking import file_name, marked, notice
 from pages.widgets.text import plain
 
 _MOST_SHOWN = 1000
+_MOST_NAMES = 100  # a column with more values holds texts, not names
 
 
 def download(
@@ -52,9 +54,7 @@ def show_table(
     mixed = {column: "str" for column, kind in shown.dtypes.items() if pd.api.types.is_object_dtype(kind)}
     formats = {column: st.column_config.NumberColumn(format="%.1f%%") for column in percent}
     shown = shown.astype(mixed).assign(**{column: 100 * shown[column] for column in formats})
-    times = shown.select_dtypes("datetime").columns
-    minutes = dict.fromkeys(times, st.column_config.DatetimeColumn(format="YYYY-MM-DD HH:mm"))
-    formats |= minutes | options.pop("column_config", {})
+    formats |= _layout(shown) | options.pop("column_config", {})
     widget = f"{key}_{version}" if version else key
     place = st.container(gap="xsmall")
     event = place.dataframe(
@@ -69,6 +69,19 @@ def show_table(
     return event
 
 
+def _layout(table: pd.DataFrame) -> dict[str, Any]:
+    """Streamlit sizes a column by its first rows, and would cut a long name that comes later."""
+    layout: dict[str, Any] = {}
+    for name, cells in table.items():
+        if cells.dtype.kind == "M":
+            layout[str(name)] = st.column_config.DatetimeColumn(format="YYYY-MM-DD HH:mm")
+        elif cells.dtype == "str" and len(values := cells.dropna().unique()) <= _MOST_NAMES:
+            widest = max(map(text_width, (value[:80] for value in values)), default=0)
+            if 8 < widest < 36:
+                layout[str(name)] = st.column_config.TextColumn(width=round(13.5 * widest) + 24)
+    return layout
+
+
 def pick_message(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable[str] = ()) -> int | None:
     """`rows` beside the messages at its index. Returns the row that is ticked."""
     messages = corpus.messages.loc[rows.index, ["title", "body"]]
@@ -78,7 +91,10 @@ def pick_message(corpus: Corpus, rows: pd.DataFrame, key: str, percent: Iterable
         key,
         percent,
         version=hash(tuple(rows.index[:_MOST_SHOWN])),
-        column_config={_("Body"): st.column_config.TextColumn(width="large")},
+        column_config={
+            _("Title"): st.column_config.TextColumn(),
+            _("Body"): st.column_config.TextColumn(width="large"),
+        },
         on_select="rerun",
         selection_mode="single-row",
     )

@@ -65,7 +65,7 @@ def _about_the_demo(saved: SavedCorpus) -> None:
     if len(routed := Desk(saved, DEPARTMENT).routed):
         story = _(
             "In the demo, a model learned from the earlier messages and then routed {n} new ones, "
-            "{share:.0%} of them without a person. It promises {promise:.0%} accuracy, not the usual "
+            "{share:.0%} of them without a person. It promised {promise:.0%} accuracy, not the usual "
             "{usual:.0%}: that takes more messages to prove.",
             n=len(routed),
             share=(routed["decision"] != HOLD).mean(),

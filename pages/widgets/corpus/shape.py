@@ -92,7 +92,7 @@ def crossed(saved: SavedCorpus, columns: list[str]) -> None:
     with scrolling(len(counts)):
         chart = cross_chart(counts.iloc[:_MOST_CROSSED, :_MOST_CROSSED], as_shares)
         cells = selected(chart, f"cross_{saved.id}_{down}_{across}", "cell")
-    for cell in cells[:1]:  # shift-clicking selects several
+    for cell in [*cells][:1]:  # shift-clicking selects several
         rows = corpus.table.index[(downs == cell["down"]) & (acrosses == cell["across"])]
         listed(corpus, rows, "messages", f"{cell['down']} · {cell['across']}")
     with st.expander(_("As a table")):

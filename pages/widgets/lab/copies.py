@@ -18,6 +18,7 @@ from pages.widgets.jobs import on_request
 from pages.widgets.lab.state import Lab, choose_copies, setting
 from pages.widgets.tables import download_table, listed, show_table
 from pages.widgets.text import plain, section
+from pages.widgets.training.plan import AUGMENTATIONS
 
 _LISTED = 200
 _COMPARED = 10_000  # characters
@@ -30,6 +31,7 @@ def copies(lab: Lab) -> None:
             _("Method"), methods, required=True, format_func=str.upper, **setting(lab.saved, "method")
         )
         choose_copies(lab.saved)
+    st.caption(_(AUGMENTATIONS))
     balance = class_balance(lab.labels, lab.settings)
     before, after = balance["before"].sum(), balance["after"].sum()
     left, right = st.columns(beside_classes(balance["label"]), gap="large")
@@ -43,7 +45,11 @@ def copies(lab: Lab) -> None:
             )
         )
         with scrolling(len(balance)):
-            label = clicked(balance_chart(balance), f"balance_{lab.saved.id}", "label")
+            label = clicked(
+                balance_chart(balance, class_colours(lab.corpus.labels.unique())),
+                f"balance_{lab.saved.id}",
+                "label",
+            )
     with right:
         section(_("Originals and copies"))
         folder = None

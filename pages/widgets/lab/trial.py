@@ -19,7 +19,7 @@ from pages.widgets.lab.state import choose_copies
 from pages.widgets.review.scores import explained
 from pages.widgets.tables import listed, show_table
 from pages.widgets.text import duration, plain, section
-from pages.widgets.training.plan import choose_encoder, forecast
+from pages.widgets.training.plan import AUGMENTATIONS, choose_encoder, forecast
 
 _NAMED_CLASSES = 8
 
@@ -33,6 +33,7 @@ def trial(saved: SavedCorpus) -> None:
             "so choosing a method here does not flatter its score."
         )
     )
+    st.caption(_(AUGMENTATIONS))
     with st.container(horizontal=True, gap="medium"):
         model = st.selectbox(_("Model"), MODELS, width=200)
         choose_copies(saved)

@@ -7,7 +7,7 @@ import streamlit as st
 from govtext_core.augment.settings import Augmentation, Method
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import Splitting
-from govtext_core.i18n import _
+from govtext_core.i18n import N_, _
 from govtext_core.models.contract import Device, Preset
 from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.routing.plan import Plan, estimated_seconds, preset_augmentation
@@ -15,6 +15,10 @@ from pages.widgets.access import choose_pretrained
 from pages.widgets.context import need_corpus
 from pages.widgets.text import duration, plain
 from pages.widgets.training.settings import changed_settings, option_name
+
+AUGMENTATIONS = N_(
+    "Ways to make copies: TDA changes a class's topic terms, EDA any word, and AEDA only the punctuation."
+)
 
 
 def choose_model() -> str:
@@ -38,12 +42,16 @@ def choose_plan(model: str, corpus: Corpus) -> Plan:
             preset = choose_preset()
         methods = ["none", *get_args(Method)]
         usual = methods.index(preset_augmentation(model, preset))
-        method = second.selectbox(_("Augmentation"), methods, usual, format_func=option_name)
+        method = second.selectbox(
+            _("Augmentation"), methods, usual, format_func=option_name, help=_(AUGMENTATIONS)
+        )
         device = third.selectbox(_("Device"), get_args(Device), format_func=option_name)
         test_size = first.select_slider(
             _("Training : test"), [0.5, 0.4, 0.3, 0.2, 0.0], 0.2, format_func=ratio
         )
-        seed = second.number_input(_("Seed"), 0, 2**31, 0)
+        seed = second.number_input(
+            _("Seed"), 0, 2**31, 0, help=_("The same seed gives the same split and the same model.")
+        )
         minutes = third.number_input(_("Time limit in minutes (0: none)"), 0, 10_000, 0)
         by_time = first.checkbox(_("Test on the latest messages"), disabled=corpus.roles.time is None)
         st.divider()
