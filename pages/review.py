@@ -15,7 +15,7 @@ saved, run = need_corpus(), current_run()
 meaning, routings = choose_meaning(saved, run)
 st.caption(plain(routings.basis))
 
-words, figures = st.columns(2)
+words, figures = st.columns([6, 5])
 with words.container(border=True, height="stretch"):
     # A class can be too small to have had a single test message.
     review_views.bullets(

@@ -43,5 +43,5 @@ def flow_chart(
     for edge, title in enumerate((label_title, predicted_title)):
         anchors = {"xanchor": ("left", "right")[edge], "yanchor": "bottom"}
         figure.add_annotation(text=f"<b>{title}</b>", x=edge, y=1.01, showarrow=False, **anchors)
-    height = 190 + 32 * max(len(left), len(right))
+    height = 150 + 30 * max(len(left), len(right))
     return figure.update_layout(height=height, margin={"l": 4, "r": 4, "t": 56, "b": 26})

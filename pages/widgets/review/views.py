@@ -48,9 +48,12 @@ def pairs(routings: Routings, cases: Cases, key: str) -> None:
         st.success(_("No message went astray."))
         return
     largest = routings.pairs.head(_FLOWS)
-    st.caption(_("Each band is messages that belong on the left and were sent to the right."))
+    caption = _("Each band is messages that belong on the left and were sent to the right.")
     if len(largest) < (flows := len(routings.pairs)):
-        st.caption(_("The {shown} largest of {n} flows of misrouted messages.", shown=len(largest), n=flows))
+        caption += " " + _(
+            "The {shown} largest of {n} flows of misrouted messages.", shown=len(largest), n=flows
+        )
+    st.caption(caption)
     flow = flow_chart(largest, _colours(routings), routings.label_title, routings.predicted_title)
     show_figure(flow)
     section(_("Commonest misroutes"))
