@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from govtext_core.i18n import _
 from govtext_core.paths import ROOT
 from govtext_core.workspace.sharing import LOOPBACK, USER_HEADER, Sharing, check_host
 from govtext_core.workspace.store import FOLDER_VARIABLE, SHARING_FILE, Workspace, default_folder
@@ -18,6 +19,7 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
     sharing = Sharing.of(workspace)
     check_host(host, sharing)
     flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
+    flags += ["--logger.hideWelcomeMessage=true"]  # it is for programmers, and so is the tip that it shows
     flags += [f"--server.port={port}"] if port else []
     if sharing:
         name = urlsplit(sharing.address).hostname
@@ -26,6 +28,7 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
         flags += [f"--browser.serverAddress={name}", f"--secrets.files={workspace.folder / SHARING_FILE}"]
         if sharing.proxy:
             flags += [f"--server.trustedUserHeaders={json.dumps({USER_HEADER: 'name'})}"]
+    print(_("The workbench is starting at the address below. Leave this window open; Ctrl+C stops it."))
     os.environ[FOLDER_VARIABLE] = str(workspace.folder)
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
