@@ -40,13 +40,16 @@ def confusion_chart(
         }
     )
     roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
-    font = {"labelFontSize": 12 if roomy else 10}
+    font = 12 if roomy else 10
     scale = alt.Scale(domain=classes)
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
-            orient="top", labelAngle=0 if fit_level(classes) else -45 if roomy else -90, **name_axis() | font
+            orient="top",
+            labelAngle=0 if fit_level(classes) else -45 if roomy else -90,
+            labelFontSize=font,
+            **name_axis(),
         ),
-        y=alt.Y("label:N", scale=scale, title=label_title).axis(**name_axis(roomy) | font),
+        y=alt.Y("label:N", scale=scale, title=label_title).axis(labelFontSize=font, **name_axis(roomy)),
         tooltip=[
             alt.Tooltip("label:N", title=label_title),
             alt.Tooltip("predicted:N", title=predicted_title),
