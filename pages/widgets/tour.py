@@ -9,55 +9,45 @@ from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.demo import DEPARTMENT, PROMISE
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
-from pages.widgets.review.scores import accuracy_now
 
-Figure = tuple[str, str]  # a value, and what it counts
+Figure = tuple[str, str]  # what is counted, and its value
 
 
 def tour(saved: SavedCorpus | None, run: SavedRun | None) -> None:
-    steps = [
-        (
-            _("Explore"),
-            _("See what people write about, and which matters are growing."),
-            {"hotspots": _("Hot spots"), "map": _("Map")},
-        ),
-        (
-            _("Train"),
-            _("Teach a model from the messages that were routed before."),
-            {"train": _("Train"), "compare": _("Compare")},
-        ),
-        (
-            _("Review"),
-            _("Find which departments' messages go astray, and why."),
-            {"review": _("Misroutes"), "reports": _("Reports")},
-        ),
-        (
-            _("Route"),
-            _("Send new messages on, and hold the doubtful ones for a person."),
-            {"desk": _("Desk"), "route": _("Route a file")},
-        ),
+    purposes = {
+        _("Explore"): _("See what people write about, and which matters are growing."),
+        _("Train"): _("Teach a model from the messages that were routed before."),
+        _("Review"): _("Find which departments' messages go astray, and why."),
+        _("Route"): _("Send new messages on, and hold the doubtful ones for a person."),
+    }
+    links = [
+        {"hotspots": _("Hot spots"), "map": _("Map")},
+        {"train": _("Train"), "compare": _("Compare")},
+        {"review": _("Misroutes"), "reports": _("Reports")},
+        {"desk": _("Desk"), "route": _("Route a file")},
     ]
     figures = _figures(saved, run) if saved else {}
-    for at, (column, (name, purpose, links)) in enumerate(zip(st.columns(len(steps)), steps, strict=True)):
-        with column.container(border=True, height="stretch", gap="xsmall"):
+    columns = st.columns(len(purposes))
+    for at, (name, purpose) in enumerate(purposes.items()):
+        with columns[at].container(border=True, height="stretch", gap="xsmall"):
             st.markdown(f"**{at + 1} · {name}**")
             if at in figures:
-                st.metric(figures[at][1], figures[at][0])
+                st.metric(*figures[at])
             st.container(height="stretch").caption(purpose)
-            for page, title in links.items():
+            for page, title in links[at].items():
                 st.page_link(f"pages/{page}.py", label=title, icon=":material/arrow_forward:")
     if saved and saved.invented:
         _about_the_demo(saved)
 
 
 def _figures(saved: SavedCorpus, run: SavedRun | None) -> dict[int, Figure]:
-    figures = {0: (f"{saved.rows:,}", _("Messages"))}
+    figures = {0: (_("Messages"), f"{saved.rows:,}")}
     if run and run.corpus_id == saved.id and len(tested := run.predictions):
         astray = (tested["label"] != tested["predicted"]).sum()
-        figures[1] = f"{accuracy_now(run):.1%}", _("Test accuracy")
-        figures[2] = f"{astray:,} / {len(tested):,}", _("Misrouted in the test")
+        figures[1] = _("Test accuracy"), f"{1 - astray / len(tested):.1%}"
+        figures[2] = _("Misrouted in the test"), f"{astray:,} / {len(tested):,}"
     if saved.roles.label and len((desk := Desk(saved, saved.roles.label)).routed):
-        figures[3] = f"{len(desk.waiting(HOLD)):,}", _("Waiting for a person")
+        figures[3] = _("Waiting for a person"), f"{len(desk.waiting(HOLD)):,}"
     return figures
 
 

@@ -21,7 +21,7 @@ FILLED = {
     "Load messages": BARS,
     "Corpus": BARS,
     "Train": "text=right on the test messages",
-    "Compare": TABLE,
+    "Compare": "text=B less A",
     "Save and load": TABLE,
     "Misroutes": BARS,
     "Routing policy": "text=where 90.0% was promised",

@@ -85,7 +85,7 @@ def test_training_outlives_a_refresh_and_the_app_and_runs_can_be_compared(serve,
     analyst.see("right on the test messages")
     analyst.open("compare")
     analyst.see("On the 24 test messages")
-    analyst.see("The difference could be chance")
+    analyst.see("Train a second model")
     analyst.page.get_by_text("Repeat a table from a paper").click()
     analyst.click("Queue 3 runs")
     analyst.see("btcam attention=none +TDA")

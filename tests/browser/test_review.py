@@ -115,6 +115,8 @@ def test_a_changed_policy_is_saved_with_the_model(server, visit, run):
 def test_a_report_for_one_department_is_shown_and_downloaded(server, visit, tmp_path):
     visitor = visit(server, "reports")
     visitor.select("Department", "城管局")
-    expect(visitor.page.frame_locator("iframe").locator("h1")).to_have_text("Misrouted messages: 城管局")
+    expect(visitor.page.frame_locator("iframe").locator("h1")).to_contain_text(
+        "Misrouted messages: 城管局 · Demo data"
+    )
     assert "城管局 loses" in visitor.download("Download the web page", tmp_path / "a.html").read_text("utf-8")
     assert visitor.download("Download the workbook", tmp_path / "a.xlsx").read_bytes().startswith(b"PK")
