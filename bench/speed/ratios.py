@@ -31,7 +31,8 @@ def against_the_recipe(stage: Stage, sizes: list[int]) -> Iterator[str]:
     note = (
         f"Messages recombined from `{stage.file.name}`, at their own length; accuracy is on real messages "
         "that gave no clause. Training includes near-duplicates and calibration, and file to file includes "
-        f"keywords. Training and predicting are timed after imports; up to {SMALL:,} rows, the best of three."
+        f"keywords. Training and predicting are timed after imports. Up to {SMALL:,} rows they are the best "
+        "of three (fastText runs once); above that, predicting is timed only from file to file."
     )
     yield heading("`linear`, side by side", note, *COLUMNS)
     _trained(stage.halves[0])  # loads the compiled solver, as importing has loaded scikit-learn's
@@ -82,7 +83,7 @@ def _fasttext(stage: Stage, texts: list[str], labels: pd.Series) -> Callable[[li
     codes, classes = pd.factorize(labels)
     lines = (f"__label__{code} {text}\n" for code, text in zip(codes, cut(texts), strict=True))
     (file := stage.folder / "fasttext.txt").write_text("".join(lines), "utf-8")
-    model = fasttext.train_supervised(str(file), lr=0.5, epoch=25, wordNgrams=2, bucket=200_000, verbose=0)
+    model = fasttext.train_supervised(str(file), lr=0.5, epoch=25, wordNgrams=2, verbose=0)
     return lambda texts: [
         classes[int(best.removeprefix("__label__"))] for [best] in model.predict(cut(texts))[0]
     ]
