@@ -70,10 +70,10 @@ def _vectors(places: np.ndarray, clauses: np.ndarray, seed: int) -> np.ndarray:
     from sklearn.utils.extmath import randomized_svd
 
     places, clauses, size = places[places >= 0], clauses[places >= 0], places.max() + 1
-    near = sum(
+    near: csr_array = sum(
         _pairs(places, gap, clauses[:-gap] == clauses[gap:], size) / gap for gap in range(1, _WINDOW + 1)
     )
-    counts = (near + near.T).tocoo()  # type: ignore[attr-defined]
+    counts = (near + near.T).tocoo()
     totals = counts.sum(axis=1)
     shares = totals**0.75 / (totals**0.75).sum()
     counts.data = np.log(counts.data / (totals[counts.row] * shares[counts.col])).clip(min=0)
