@@ -1,7 +1,8 @@
 """Models against the recipe on the same grouped folds.
 
-    python -m bench.accuracy FILE... [--models linear btcam btcam:paper btcam+tda] [--folds 1] [--long-tail]
+    python -m bench.accuracy FILE... [--models linear btcam:paper best,encoder=NAME linear+tda,copies=5]
 
+A model is written NAME[:PRESET][,SETTING=VALUE...][+AUGMENTATION[,SETTING=VALUE...]].
 The data is always cut into five folds; --folds says how many of them are tested. The recipe learns from
 all the other rows. A model gives a tenth of them to validation, as it does in the product.
 """
@@ -21,15 +22,24 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, VALIDATION, folds
 from govtext_core.text.preparation import joined
 
+COLUMNS = [
+    *["Corpus", "Model", "Accuracy (95%)", "Macro-F1", "g-mean", "Recall of the 3 smallest"],
+    *["Fewer errors", "p", "ECE", "Routed, right", "Seconds a fold"],
+]
 
-def fold_parts(corpus: Corpus, number: int, seed: int, long_tail: bool) -> pd.Series:
-    kept = corpus.labels[left_out(corpus) == ""]
+
+def fold_parts(corpus: Corpus, number: int, options: argparse.Namespace) -> pd.Series:
+    kept, seed = corpus.labels[left_out(corpus) == ""], options.seed
     is_test = folds(kept.to_numpy(), corpus.groups[kept.index].to_numpy(), 5, seed) == number
     rest = kept[~is_test].sample(frac=1, random_state=seed)
-    if long_tail:  # a hotline's shape, in training and in the test: the Nth class has 1/N of the first's rows
+    if (
+        options.long_tail
+    ):  # a hotline's shape, in training and test: the Nth class has 1/N of the first's rows
         ranks = pd.Series(np.random.default_rng(seed).permutation(kept.nunique()) + 1, sorted(kept.unique()))
         rest = rest[rest.groupby(rest).cumcount() < 1 + 200 / rest.map(ranks)]
         is_test &= kept[is_test].groupby(kept).cumcount().reindex(kept.index) < 50 / kept.map(ranks)
+    if options.small_classes:
+        rest = rest[~rest.isin(smallest_classes(corpus)) | (rest.groupby(rest).cumcount() < 30)]
     parts = pd.Series(UNUSED, corpus.table.index)
     parts[kept.index[is_test]] = TEST
     is_validation = folds(rest.to_numpy(), corpus.groups[rest.index].to_numpy(), 10, seed) == 0
@@ -37,32 +47,64 @@ def fold_parts(corpus: Corpus, number: int, seed: int, long_tail: bool) -> pd.Se
     return parts
 
 
-def predict(spec: str, corpus: Corpus, parts: pd.Series, options: argparse.Namespace) -> pd.DataFrame:
-    if spec == "recipe":
-        learn, test = parts.isin([TRAIN, VALIDATION]), parts == TEST
-        fitted = recipe(corpus.language).fit(joined(corpus.messages[learn]), corpus.labels[learn])
-        return pd.DataFrame(
-            {"label": corpus.labels[test], "predicted": fitted.predict(joined(corpus.messages[test]))}
-        )
-    name, _, method = spec.partition("+")
+def smallest_classes(corpus: Corpus) -> pd.Index:
+    return corpus.labels[left_out(corpus) == ""].value_counts().index[-3:]
+
+
+def plan(spec: str, options: argparse.Namespace) -> govtext.Plan:
+    def parse(text: str) -> tuple[str, dict[str, str]]:
+        name, *settings = text.split(",")
+        return name, dict(setting.split("=") for setting in settings)
+
+    (name, settings), (method, rates) = map(parse, spec.partition("+")[::2])
     model, _, preset = name.partition(":")
-    plan = govtext.Plan(
+    return govtext.Plan(
         model=model,
         preset=preset or "tuned",
-        settings=dict(setting.split("=") for setting in options.set),
-        augmentation=govtext.Augmentation(method=method) if method else None,
+        settings=dict(setting.split("=") for setting in options.set) | settings,
+        augmentation=govtext.Augmentation(method=method, **rates) if method else None,
         seed=options.seed,
         minutes=options.minutes,
+        accuracy=options.promise,
     )
-    return govtext.train(corpus, plan, parts=parts).predictions
 
 
-def calibration_error(predictions: pd.DataFrame) -> float:
+def predict(spec: str, corpus: Corpus, parts: pd.Series, options: argparse.Namespace) -> pd.DataFrame:
+    if spec != "recipe":
+        return govtext.train(corpus, plan(spec, options), parts=parts).predictions
+    learn, test = parts.isin([TRAIN, VALIDATION]), parts == TEST
+    fitted = recipe(corpus.language).fit(joined(corpus.messages[learn]), corpus.labels[learn])
+    return pd.DataFrame(
+        {"label": corpus.labels[test], "predicted": fitted.predict(joined(corpus.messages[test]))}
+    )
+
+
+def calibration_error(confidence: pd.Series, right: pd.Series) -> float:
     """Expected calibration error, over ten bins of equal width."""
-    gap = predictions["confidence"] - (predictions["label"] == predictions["predicted"])
-    return gap.groupby((predictions["confidence"] * 10).clip(upper=9).astype(int)).sum().abs().sum() / len(
-        gap
-    )
+    bins = (confidence * 10).clip(upper=9).astype(int)
+    return (confidence - right).groupby(bins).sum().abs().sum() / len(right)
+
+
+def figures(corpus: Corpus, predictions: pd.DataFrame, of_recipe: pd.DataFrame) -> list[str]:
+    right, baseline = (own["label"] == own["predicted"] for own in (predictions, of_recipe))
+    scores = govtext.Scores.of(predictions["label"], predictions["predicted"])
+    recalls = right.groupby(predictions["label"]).mean()
+    cells = [
+        "{:.3f} ({:.3f}–{:.3f})".format(*scores.accuracy),
+        f"{scores.macro_f1.value:.3f}",
+        f"{np.prod(recalls ** (1 / len(recalls))):.3f}",
+        f"{recalls.reindex(smallest_classes(corpus)).mean():.3f}",
+    ]
+    if predictions is of_recipe:
+        return cells + [""] * 4
+    gain, routed = paired_gain(baseline.to_numpy(), right.to_numpy()), predictions["decision"] == "route"
+    return [
+        *cells,
+        f"{gain.value / (1 - baseline.mean()):.1%}",
+        f"{gain.p_value:.3f}",
+        f"{calibration_error(predictions['confidence'], right):.3f}",
+        f"{routed.mean():.1%}, {right[routed].mean():.1%}" if routed.any() else "none",
+    ]
 
 
 def main() -> None:
@@ -72,43 +114,21 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--minutes", type=float)
-    parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE")
-    parser.add_argument("--long-tail", action="store_true")
+    parser.add_argument("--promise", type=float, default=0.98, help="the accuracy that routing must keep")
+    parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE", help="for every model")
+    parser.add_argument("--long-tail", action="store_true", help="most classes get under ten examples")
+    parser.add_argument("--small-classes", action="store_true", help="the three smallest get 30 examples")
     options = parser.parse_args()
-    print(
-        "| Corpus | Model | Accuracy (95%) | Macro-F1 | Fewer errors | p | ECE | Seconds a fold |\n"
-        + "|---" * 8
-        + "|"
-    )
+    print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
     for file in options.files:
-        corpus = govtext.read_corpus(file)
-        splits = [
-            fold_parts(corpus, number, options.seed, options.long_tail) for number in range(options.folds)
-        ]
-        right = {}
+        corpus, results = govtext.read_corpus(file), {}
+        splits = [fold_parts(corpus, number, options) for number in range(options.folds)]
         for spec in ["recipe", *options.models]:
             began = time.perf_counter()
-            predictions = pd.concat([predict(spec, corpus, parts, options) for parts in splits])
+            results[spec] = pd.concat([predict(spec, corpus, parts, options) for parts in splits])
             seconds = (time.perf_counter() - began) / len(splits)
-            right[spec] = (predictions["label"] == predictions["predicted"]).to_numpy()
-            scores = govtext.Scores.of(predictions["label"], predictions["predicted"])
-            gain = paired_gain(right["recipe"], right[spec])
-            cells = [
-                file.stem,
-                spec,
-                "{:.3f} ({:.3f}–{:.3f})".format(*scores.accuracy),
-                f"{scores.macro_f1.value:.3f}",
-            ]
-            cells += (
-                [
-                    f"{gain.value / (1 - right['recipe'].mean()):.1%}",
-                    f"{gain.p_value:.3f}",
-                    f"{calibration_error(predictions):.3f}",
-                ]
-                if spec != "recipe"
-                else [""] * 3
-            )
-            print("|", " | ".join(cells), f"| {seconds:.1f} |", flush=True)
+            cells = [file.stem, spec, *figures(corpus, results[spec], results["recipe"]), f"{seconds:.1f}"]
+            print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

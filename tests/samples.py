@@ -7,6 +7,7 @@ import pandas as pd
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.roles import Roles
 
+TINY_ENCODER = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
 TOPICS = {
     "zh": {
         "交通运输": "公交 出租车 司机 线路 站台 班次 地铁 票价",

@@ -34,7 +34,7 @@ class FastTextNetwork(Network):
         nn.init.zeros_(self.pairs.weight)
 
     def embed(self, fields: list[Tensor]) -> list[Embedded]:
-        (ids,), ((words, mask),) = fields, super().embed(fields)
+        ids, ((words, mask),) = fields[0], super().embed(fields)
         previous = functional.pad(ids[:, :-1], (1, 0))
         return [Embedded(words + self.pairs((previous * 14_918_087 + ids) % _PAIR_BUCKETS), mask)]
 

@@ -1,8 +1,12 @@
-"""The best model that the time allows: the linear one, blended with whichever networks fit and help."""
+"""The best model that the time allows: the linear one, blended with whichever others fit and help.
+
+Every member is cross-validated on the same folds, so the blend and its thresholds rest on all the rows.
+"""
 
 import json
 import math
-from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,22 +15,16 @@ import pandas as pd
 from pydantic import Field
 
 from govtext_core.i18n import N_
+from govtext_core.models.blending import blend_weights
 from govtext_core.models.contract import HeldOut, Model, Settings, softmax
-from govtext_core.models.registry import model_class, model_settings
-from govtext_core.progress import Progress
-from govtext_core.text.hub import SMALL
+from govtext_core.models.folding import Folds
+from govtext_core.models.registry import model_class
+from govtext_core.progress import Progress, Update
+from govtext_core.text.hub import SMALL, fetch
 
-# In the order in which they get time. A network that the linear model has not taught is weaker alone,
-# but its errors are its own, which is what a blend needs.
-NETWORKS: list[tuple[str, dict[str, Any]]] = [
-    ("btcam", {}),
-    ("textcnn", {"teaching": 0, "epochs": 6, "dropout": 0.4}),
-    ("hybrid", {}),
-]
-_USUAL_SECONDS = 28 * 60
-_FEWEST_TO_BLEND = 100  # validation rows
-_RESTRAINT = 8.0  # on the networks' weights: they have to earn them
-_LEAST_SHARE = 0.05  # below this, a network is not worth its size and its time in predicting
+_USUAL_SECONDS = 27 * 60
+_FEWEST_TO_BLEND = 100  # held-out rows
+_FROZEN = "frozen"
 
 
 class BestSettings(Settings, frozen=True):
@@ -39,6 +37,10 @@ class Member(NamedTuple):
     weight: float = 1.0
 
 
+class _Overdue(Exception):
+    """A member is still training when the time is up."""
+
+
 class Best(Model[BestSettings]):
     settings_class = BestSettings
 
@@ -46,58 +48,72 @@ class Best(Model[BestSettings]):
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
     ) -> HeldOut:
         progress = progress.within(_USUAL_SECONDS) if math.isinf(progress.deadline) else progress
-        encoder = self.settings.encoder
+        encoder, folds = self.settings.encoder, Folds.of(train, validation, self.classes_, self.seed)
         self.settings = BestSettings(encoder=Path(encoder).name or encoder)  # a saved model names no path
-        blends = len(validation) >= _FEWEST_TO_BLEND
-        linear = self._new("linear", {}).fit(train, validation, None, progress.part(0, 0.02 if blends else 1))
-        self.members_ = [Member("linear", linear)]
-        if not blends:
-            return linear.held_out_
-        # That one has learned the validation rows, so a twin that has not stands in for it on them.
-        twin = self._new("linear", {"folds": 0}).fit(
-            train, validation.iloc[:0], None, progress.part(0.02, 0.03)
-        )
-        opinions = [twin.predict_proba(validation)]
-        for name, model, share in self._affordable(encoder, train, progress.part(0.03, 1)):
-            self.members_.append(Member(name, model.fit(train, validation, unlabelled, share)))
-            opinions.append(model.held_out_.probabilities)
-        targets = self.targets(validation)
-        weights = _blend_weights(opinions, targets)
+        on_gpu, targets = encoder != SMALL and self._on_gpu(), folds.held_targets
+        if encoder != SMALL:
+            fetch(encoder, progress.part(0, 0))  # a wrong name is told at once
+        wanted = _wanted(encoder, on_gpu) if len(targets) >= _FEWEST_TO_BLEND else [("linear", {})]
+        size = len(folds.messages), train["original"].str.len().mean(), on_gpu
+        needs = np.array([_seconds(name, settings, *size) for name, settings in wanted])
+        marks = np.cumsum([0, *needs]) / needs.sum()
+        members, opinions = [], []
+        for number, (name, settings) in enumerate(wanted):
+            # Time is kept back for the test rows, which an encoder reads slowly.
+            share = progress.part(marks[number], marks[number + 1]).within(0.8 * progress.seconds_left)
+            if members and name != _FROZEN and needs[number] > 2 * progress.seconds_left:
+                continue  # the frozen encoder keeps only the layers that fit
+            with suppress(_Overdue):
+                share, model = _strict(share) if members else share, self._new(name, settings)
+                if name == "encoder":
+                    opinions.append(self._cross_validate(name, settings, folds, share.part(0, 0.8)))
+                    last = share.part(0.8, 1).within(0.9 * share.seconds_left)
+                    model.fit(folds.messages, validation.iloc[:0], unlabelled, last)
+                else:
+                    opinions.append(model.fit(train, validation, unlabelled, share).held_out_.probabilities)
+                members.append(Member(name, model))
+        del opinions[len(members) :]
+        weights = blend_weights([_logs(own) for own in opinions], targets)
         self.findings_[N_("The blend")] = pd.DataFrame(
             {
-                N_("Model"): [member.name for member in self.members_],
+                N_("Model"): [member.name for member in members],
                 N_("Validation accuracy"): [np.mean(own.argmax(axis=1) == targets) for own in opinions],
-                N_("Weight"): weights,
+                N_("Weight"): weights / weights.sum(),
             }
         )
-        members = zip(self.members_, weights.tolist(), strict=True)
-        self.members_ = [member._replace(weight=weight) for member, weight in members if weight]
-        if [member.name for member in self.members_] == ["linear"]:
-            return linear.held_out_
+        weighed = zip(members, weights.tolist(), strict=True)
+        self.members_ = [member._replace(weight=weight) for member, weight in weighed if weight]
         return HeldOut(_blend(opinions, weights), targets)
 
-    def _new(self, name: str, settings: dict[str, Any]) -> Model[Any]:
-        return model_class(name)(model_settings(name, **settings), self.preparation, self.seed, self.device)
-
-    def _affordable(
-        self, encoder: str, train: pd.DataFrame, progress: Progress
-    ) -> Iterator[tuple[str, Model[Any], Progress]]:
-        """Networks, each with its share of the time that is left when its turn comes."""
+    def _on_gpu(self) -> bool:
         from govtext_core.models.devices import hardware
 
-        size = len(train), train["original"].str.len().mean(), hardware(self.device).is_gpu
-        total = progress.seconds_left
-        for name, settings in _wanted(encoder):
-            model, left = self._new(name, settings), progress.seconds_left
-            needed = model.seconds(model.settings, *size)
-            # A deadline shortens a network's schedule, but a fifth of it would teach too little.
-            if left > max(needed / 5, 30) or (name == "encoder" and left > 120):
-                done = 1 - left / total
-                yield name, model, progress.part(done, min(done + needed / total, 1)).within(0.85 * left)
+        return hardware(self.device).is_gpu
+
+    def _new(self, name: str, settings: dict[str, Any]) -> Model[Any]:
+        kind = _kind(name)
+        return kind(kind.settings_class(**settings), self.preparation, self.seed, self.device)
+
+    def _cross_validate(
+        self, name: str, settings: dict[str, Any], folds: Folds, progress: Progress
+    ) -> np.ndarray:
+        """Held-out probabilities, for a model that does not make its own."""
+        opinions, count = [], len(folds.numbers)
+        for number in folds.numbers:
+            learn, held = folds.messages[folds.learned(number)], folds.messages[folds.held(number)]
+            step = progress.part(number / count, (number + 1) / count)
+            step = step.within(progress.seconds_left / (count - number + 1.5))  # the last fit is the longest
+            model = self._new(name, settings).fit(learn, learn.iloc[:0], None, step)
+            own = pd.DataFrame(model.predict_proba(held), columns=model.classes_)
+            opinions.append(own.reindex(columns=self.classes_, fill_value=1e-4).to_numpy())
+        return np.vstack(opinions)
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
-        opinions = [member.model.predict_proba(messages) for member in self.members_]
-        return _blend(opinions, np.array([member.weight for member in self.members_]))
+        return _blend([member.model.predict_proba(messages) for member in self.members_], self._weights)
+
+    @property
+    def _weights(self) -> np.ndarray:
+        return np.array([member.weight for member in self.members_])
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
         parts = [(weight, model.embed(messages)) for _, model, weight in self.members_]
@@ -106,17 +122,18 @@ class Best(Model[BestSettings]):
         )
 
     def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        """Of the members that agree with the blend, on a common scale: the others explain another class."""
-        opinions = [member.model.predict_proba(messages) for member in self.members_]
-        weights = np.array([member.weight for member in self.members_])
-        agree = np.argmax(opinions, axis=2) == _blend(opinions, weights).argmax(axis=1)
-        votes = (weights[:, None] * (agree | ~agree.any(axis=0))).T
-        explanations = zip(
-            *(member.model.character_weights(messages) for member in self.members_), strict=True
-        )
-        return [
+        return self.predict_and_weigh(messages)[1]
+
+    def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The weights come from the members that agree with the blend: the others explain another class."""
+        answers = [member.model.predict_and_weigh(messages) for member in self.members_]
+        opinions, explanations = zip(*answers, strict=True)
+        blend = _blend(list(opinions), self._weights)
+        agree = np.argmax(opinions, axis=2) == blend.argmax(axis=1)
+        votes = (self._weights[:, None] * (agree | ~agree.any(axis=0))).T
+        return blend, [
             vote / np.abs(shares).sum(axis=1).clip(1e-9) @ np.array(shares)
-            for vote, shares in zip(votes, explanations, strict=True)
+            for vote, *shares in zip(votes, *explanations, strict=True)
         ]
 
     def save(self, folder: Path) -> None:
@@ -137,29 +154,42 @@ class Best(Model[BestSettings]):
 
     @classmethod
     def seconds(cls, settings: BestSettings, messages: int, characters: float, on_gpu: bool) -> float:
-        each = [
-            model_class(name).seconds(model_settings(name, **own), messages, characters, on_gpu)
-            for name, own in _wanted(settings.encoder)
-        ]
-        return min(sum(each), _USUAL_SECONDS)
+        wanted = _wanted(settings.encoder, on_gpu)
+        return min(sum(_seconds(*member, messages, characters, on_gpu) for member in wanted), _USUAL_SECONDS)
 
 
-def _wanted(encoder: str) -> list[tuple[str, dict[str, Any]]]:
-    return NETWORKS if encoder == SMALL else [("encoder", {"encoder": encoder}), *NETWORKS]
+def _wanted(encoder: str, on_gpu: bool) -> list[tuple[str, dict[str, Any]]]:
+    """In the order in which they get time. Fine-tuning for every fold is beyond a CPU."""
+    readers = [] if encoder == SMALL else [_FROZEN, "encoder"] if on_gpu else [_FROZEN]
+    return [("linear", {}), ("words", {}), ("nbsvm", {}), *((name, {"encoder": encoder}) for name in readers)]
+
+
+def _kind(name: str) -> type[Model[Any]]:
+    if name != _FROZEN:
+        return model_class(name)
+    from govtext_core.models.frozen import Frozen  # it is no model of its own, having no `small` form
+
+    return Frozen
+
+
+def _seconds(name: str, settings: dict[str, Any], messages: int, characters: float, on_gpu: bool) -> float:
+    kind = _kind(name)
+    once = kind.seconds(kind.settings_class(**settings), messages, characters, on_gpu)
+    return 5 * once if name == "encoder" else once
+
+
+def _strict(progress: Progress) -> Progress:
+    def listener(update: Update) -> None:
+        progress.listener(update)
+        if progress.seconds_left < 0:
+            raise _Overdue
+
+    return replace(progress, listener=listener)
+
+
+def _logs(probabilities: np.ndarray) -> np.ndarray:
+    return np.log(probabilities.clip(1e-12))
 
 
 def _blend(opinions: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    return softmax(np.tensordot(weights, np.log(np.clip(opinions, 1e-12, 1)), axes=1))
-
-
-def _blend_weights(opinions: list[np.ndarray], targets: np.ndarray) -> np.ndarray:
-    """Shares that sum to one, under which the validation labels are most likely. The first is linear's."""
-    from scipy.optimize import minimize
-
-    def loss(weights: np.ndarray) -> float:
-        right = _blend(opinions, weights)[np.arange(len(targets)), targets]
-        return _RESTRAINT * np.square(weights[1:]).sum() - np.log(right.clip(1e-12)).sum()
-
-    weights = minimize(loss, np.eye(len(opinions))[0], bounds=[(1e-3, 10)] * len(opinions)).x
-    weights[weights < _LEAST_SHARE * weights.sum()] = 0
-    return weights / weights.sum()
+    return softmax(np.tensordot(weights, [_logs(own) for own in opinions], axes=1))

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -12,11 +13,12 @@ from pydantic import Field
 from torch import Tensor
 
 from govtext_core.i18n import N_
+from govtext_core.models.contract import HeldOut
 from govtext_core.models.devices import hardware
 from govtext_core.models.examples import Ids
 from govtext_core.models.layers import Embedded, mean_pool
 from govtext_core.models.network import Network, NetworkModel, NetworkSettings
-from govtext_core.models.tokens import SHIFT, Tokens
+from govtext_core.models.tokens import SHIFT, Tokenised, Tokens
 from govtext_core.models.transformer import Encoder, PretrainedEncoder, SmallEncoder, read_config
 from govtext_core.progress import Progress
 from govtext_core.text.hub import SMALL, fetch
@@ -98,12 +100,17 @@ class EncoderModel(NetworkModel[S]):
 
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
-    ) -> None:
+    ) -> HeldOut | None:
         self._settle(epochs=self.settings.epochs_for(len(train), len(self.classes_)))
         self._pretrained: Encoder | None = None
         if self.settings.encoder != SMALL:
             self._pretrained = self._read_pretrained(train, progress.part(0, 0.03))
-        super()._fit(train, validation, unlabelled, progress.part(0.03, 1))
+            self._forget_path()
+        return super()._fit(train, validation, unlabelled, progress.part(0.03, 1))
+
+    def _forget_path(self) -> None:
+        if (folder := Path(self.settings.encoder).expanduser()).is_dir():
+            self._settle(encoder=f"{folder.resolve().name}/")
 
     def _settle(self, **values: object) -> None:
         self.settings = self.settings.model_copy(update=values)
@@ -123,8 +130,6 @@ class EncoderModel(NetworkModel[S]):
         config.num_hidden_layers = min(layers, config.num_hidden_layers)
         # The linear model knows less than a pretrained encoder, so it does not teach one.
         self._settle(layers=config.num_hidden_layers, teaching=0)
-        if folder == Path(name).expanduser():
-            self._settle(encoder=f"{folder.resolve().name}/")
         encoder = PretrainedEncoder.read(folder, name, config)
         encoder.rate_factor = self.settings.encoder_rate / self.settings.learning_rate
         return encoder
@@ -156,11 +161,14 @@ class EncoderModel(NetworkModel[S]):
             table[[int(token) - SHIFT for token in known]] = torch.from_numpy(vectors / vectors.std())
         return encoder
 
+    def _cut(self, messages: pd.DataFrame) -> Iterator[Tokenised]:
+        return self.tokens_.cut(joined(messages), self.settings.max_tokens)
+
     def _ids(self, messages: pd.DataFrame) -> list[list[Ids]]:
-        return [[text.ids for text in self.tokens_.cut(joined(messages), self.settings.max_tokens)]]
+        return [[text.ids for text in self._cut(messages)]]
 
     def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
-        return [[text.spans for text in self.tokens_.cut(joined(messages), self.settings.max_tokens)]]
+        return [[text.spans for text in self._cut(messages)]]
 
     def save(self, folder: Path) -> None:
         super().save(folder)

@@ -1,4 +1,7 @@
-"""A linear machine over character n-grams. The title counts twice: within the text, and on its own."""
+"""A linear machine over character n-grams: a support vector machine, blended with naive Bayes.
+
+The title counts twice: within the text, and on its own.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,20 +13,22 @@ from pydantic import Field
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
-from govtext_core.corpus.splitting import folds
 from govtext_core.i18n import N_
+from govtext_core.models.blending import blend_weights
 from govtext_core.models.contract import HeldOut, Model, Settings, balanced_weights, softmax
+from govtext_core.models.folding import ALL, Folds
 from govtext_core.models.ngram_features import Counted, NgramFeatures, per_message
 from govtext_core.progress import Progress
+from govtext_core.text.ngrams import Characters
 from govtext_core.text.threads import MOST_THREADS, in_threads
 
 if TYPE_CHECKING:
     from govtext_core.models.svm import Chunk
 
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
-_ENOUGH_HELD_OUT = 10_000  # further folds would not improve the calibration
 SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
 _DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
+_SMOOTHING = 0.03  # of naive Bayes
 _SKETCH = 256
 _MOST_KEPT = 100_000_000  # counts of which each machine may keep a weighted copy
 
@@ -42,8 +47,11 @@ class Machine(NamedTuple):
     weights: np.ndarray
     intercepts: np.ndarray
 
+    def scores(self, features: csr_array) -> np.ndarray:
+        return features @ self.weights + self.intercepts
+
     def probabilities(self, features: csr_array) -> np.ndarray:
-        return softmax(SHARPNESS * (features @ self.weights + self.intercepts))
+        return softmax(SHARPNESS * self.scores(features))
 
 
 class Linear(Model[LinearSettings]):
@@ -53,58 +61,76 @@ class Linear(Model[LinearSettings]):
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
     ) -> HeldOut:
-        messages = pd.concat([train, validation]).sample(frac=1, random_state=self.seed)
-        targets, is_original = self.targets(messages), ~messages["is_copy"].to_numpy()
-        room, count = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_)), self.settings.folds
-        self.features_, counted, self._least = NgramFeatures.learn(
-            messages, self.preparation.language, room, self.settings.title_weight, progress.part(0, 0.4)
-        )
-        fold = folds(targets, messages["group"].to_numpy(), max(count, 1), self.seed)
-        wanted = min(count, 1 + _ENOUGH_HELD_OUT * count // len(messages)) if count > 1 else 0
+        folds = Folds.of(train, validation, self.classes_, self.seed, self.settings.folds)
+        room = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_))
+        self.features_ = NgramFeatures(self._sizes(folds.messages), self.settings.title_weight, self._lay_out)
+        counted, self._least = self.features_.learn(folds.messages, room, progress.part(0, 0.4))
 
-        def without(number: int) -> tuple[Machine, HeldOut]:
-            learn, held = fold != number, (fold == number) & is_original
-            machine, chunks = self._machine(counted, targets, learn, is_original, progress.part(0.4, 1))
-            opinions = [np.empty((0, len(self.classes_)))]
-            for (at, _), chunk in zip(counted, chunks, strict=True) if held.any() else ():
-                opinions.append(machine.probabilities(chunk.features[np.flatnonzero(held[at])]))
-            return machine, HeldOut(np.vstack(opinions), targets[held])
+        def without(number: int) -> tuple[list[Machine], np.ndarray]:
+            machines, chunks = self._machines(counted, folds, number, progress.part(0.4, 1))
+            if number == ALL:
+                return machines, np.empty((len(machines), 0, len(self.classes_)), np.float32)
+            held, pairs = folds.held(number), zip(counted, chunks, strict=True)
+            batches = (chunk.features[np.flatnonzero(held[at])] for (at, _), chunk in pairs)
+            return [], np.hstack([[machine.scores(rows) for machine in machines] for rows in batches])
 
-        machines, held_out = zip(*in_threads(without, range(-1, wanted)), strict=True)
-        self.machine_ = machines[0]  # no row is in fold -1
-        return HeldOut(*map(np.concatenate, zip(*held_out, strict=True)))
+        (machines, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
+        opinions = np.concatenate(by_fold, axis=1)
+        shares = blend_weights(list(opinions), folds.held_targets).astype(np.float32)
+        # The machines see the same features, so their blend is one machine, and as quick.
+        weights = sum(share * machine.weights for share, machine in zip(shares, machines, strict=True))
+        # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
+        weights -= np.einsum("fk->f", weights)[:, None] / len(self.classes_)
+        intercepts = shares @ [machine.intercepts for machine in machines]
+        self.machine_ = Machine(machines[0].scales, weights, intercepts)
+        return HeldOut(softmax(SHARPNESS * np.tensordot(shares, opinions, axes=1)), folds.held_targets)
 
-    def _machine(
-        self,
-        counted: list[Counted],
-        targets: np.ndarray,
-        learn: np.ndarray,
-        is_original: np.ndarray,
-        progress: Progress,
-    ) -> tuple[Machine, Sequence["Chunk"]]:
-        """A machine fitted on the rows to `learn`, and every batch's features under its scales."""
-        # numba is slow to import
-        from govtext_core.models.svm import Chunk, ChunksOnDemand, fit_svm, messages_by_class
+    def _sizes(self, messages: pd.DataFrame) -> list[int]:
+        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
+        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
+        return [2, 3, 4, 5] if self.preparation.language != "zh" else [1, 2] if is_long else [1, 2, 3]
 
-        classes, weigh = len(self.classes_), learn & is_original
+    def _lay_out(self, texts: Sequence[str]) -> Characters:
+        return Characters.of(texts)
+
+    def _machines(
+        self, counted: list[Counted], folds: Folds, number: int, progress: Progress
+    ) -> tuple[list[Machine], Sequence["Chunk"]]:
+        """The machines that learn without this fold, and every batch's features under their scales."""
+        from govtext_core.models.svm import Chunk, ChunksOnDemand, totals_by_class  # numba is slow to import
+
+        classes, targets, learn = len(self.classes_), folds.targets, folds.learned(number)
+        weigh = learn & folds.is_original
         seen = [Chunk(per_message(counts), targets[at], np.flatnonzero(weigh[at])) for at, counts in counted]
-        scales = self._scales(messages_by_class(seen, classes), weigh.sum())
+        by_class = totals_by_class(seen, classes, weighted=False)
+        scales = self._scales(by_class, weigh.sum())
 
-        def chunk(number: int) -> Chunk:
-            at, counts = counted[number]
+        def chunk(batch: int) -> Chunk:
+            at, counts = counted[batch]
             return Chunk(self.features_.weigh(counts, scales), targets[at], np.flatnonzero(learn[at]))
 
         chunks: Sequence[Chunk] = ChunksOnDemand(chunk, len(counted))
         if sum(counts.nnz for _, counts in counted) <= _MOST_KEPT:
             chunks = list(chunks)
-        # With few classes each machine has many positive examples, and does better for more restraint.
-        cost = self.settings.cost * min(1, 0.3 + classes / 10)
         emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
+        machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, progress))]
+        if folds.numbers:  # only held-out rows can say how much naive Bayes is worth
+            masses = totals_by_class(chunks, classes, weighted=True)
+            sizes = np.einsum("fk->k", masses).clip(1e-9)
+            likelihoods = np.log(masses * (sizes.mean() / sizes) + _SMOOTHING)
+            machines.append(Machine(scales, likelihoods, np.zeros(classes, np.float32)))
+        return machines, chunks
+
+    def _separate(
+        self, chunks: Sequence["Chunk"], by_class: np.ndarray, emphasis: np.ndarray, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The support vector machine's weights and intercepts."""
+        from govtext_core.models.svm import fit_svm
+
+        # With few classes each machine has many positive examples, and does better for more restraint.
+        cost = self.settings.cost * min(1, 0.3 + len(self.classes_) / 10)
         rng = np.random.default_rng(self.seed)
-        weights, intercepts = fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, progress)
-        # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
-        weights -= np.einsum("fk->f", weights)[:, None] / classes
-        return Machine(scales, weights, intercepts), chunks
+        return fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, progress)
 
     def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
         """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""
@@ -114,7 +140,10 @@ class Linear(Model[LinearSettings]):
         totals = np.einsum("fk->f", rates)
         entropy = np.log(totals) - np.einsum("fk,fk->f", rates, np.log(rates)) / totals
         unevenness = (1 - entropy / np.float32(np.log(len(class_sizes)))).clip(1e-4)
-        scales = (1 + np.log((1 + int(messages)) / (1 + frequencies))) * unevenness**self.settings.focus
+        rarity = 1 + np.log((1 + int(messages)) / (1 + frequencies)).clip(0)
+        if self.preparation.language != "zh":  # there, one rare word makes a dozen rare n-grams
+            rarity = np.sqrt(rarity)
+        scales = rarity * unevenness**self.settings.focus
         scales[0] = 0  # unknown n-grams
         return scales * (frequencies >= self._least)
 
@@ -150,8 +179,10 @@ class Linear(Model[LinearSettings]):
 
     def load(self, folder: Path) -> None:
         arrays = load_file(folder / "linear.safetensors")
-        sizes, buckets = arrays.pop("sizes").tolist(), arrays.pop("buckets")
-        self.features_ = NgramFeatures(sizes, buckets, self.settings.title_weight)
+        self.features_ = NgramFeatures(
+            arrays.pop("sizes").tolist(), self.settings.title_weight, self._lay_out
+        )
+        self.features_.keep(arrays.pop("buckets"))
         self.machine_ = Machine(**arrays)
 
     @classmethod

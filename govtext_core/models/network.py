@@ -14,15 +14,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from govtext_core.i18n import N_
-from govtext_core.models.contract import Model, balanced_weights
+from govtext_core.models.contract import HeldOut, Model, balanced_weights
 from govtext_core.models.devices import torch_device
 from govtext_core.models.examples import PADDING, Batch, Examples, Ids
 from govtext_core.models.layers import Embedded
+from govtext_core.models.subwords import Subwords
 from govtext_core.models.teaching import Teacher
 from govtext_core.models.trainer import Loss, Schedule, train_network
 from govtext_core.progress import Progress
 from govtext_core.text.preparation import joined
 
+WEIGHTS = "network.safetensors"
 _PREDICTION_BATCH = 64
 
 
@@ -38,10 +40,16 @@ class Network(nn.Module):
     def __init__(self, embedding: nn.Module, feature_width: int, classes: int, dropout: float) -> None:
         super().__init__()
         self.embedding = embedding
+        self.subwords: Subwords | None = None
         self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(feature_width, classes))
 
     def embed(self, fields: list[Tensor]) -> list[Embedded]:
-        return [Embedded(self.embedding(ids), ids != PADDING) for ids in fields]
+        if self.subwords is None:
+            return [Embedded(self.embedding(ids), ids != PADDING) for ids in fields]
+        return [
+            Embedded(self.embedding(ids) + self.subwords(ngrams, owners, ids.shape[1]), ids != PADDING)
+            for ids, ngrams, owners in zip(fields[::3], fields[1::3], fields[2::3], strict=True)
+        ]
 
     def features(self, inputs: list[Embedded]) -> Tensor:
         raise NotImplementedError
@@ -74,7 +82,7 @@ class NetworkModel(Model[S]):
 
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
-    ) -> None:
+    ) -> HeldOut | None:
         torch.manual_seed(self.seed)
         rng = np.random.default_rng(self.seed)
         originals = train[~train["is_copy"]]
@@ -101,6 +109,7 @@ class NetworkModel(Model[S]):
 
         validate = self._validator(validation)
         train_network(self.network_, self.settings, lesson, validate, rng, progress.part(0.15, 1))
+        return None
 
     def _prime(self, teacher: Teacher) -> None:
         """Take from the teacher whatever can be had before the first step."""
@@ -170,8 +179,8 @@ class NetworkModel(Model[S]):
         return [(gradient * field).sum(dim=-1) for gradient, field in zip(gradients, vectors, strict=True)]
 
     def save(self, folder: Path) -> None:
-        save_model(self.network_, str(folder / "network.safetensors"))
+        save_model(self.network_, str(folder / WEIGHTS))
 
     def _load_weights(self, network: Network, folder: Path) -> None:
-        load_model(network, folder / "network.safetensors")
+        load_model(network, folder / WEIGHTS)
         self.network_ = network.to(self._device).eval()

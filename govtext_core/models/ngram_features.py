@@ -3,8 +3,8 @@
 Counts have two rows for each message, the text's and then the title's, so that each is scaled on its own.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ from scipy.sparse import csr_array
 
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.text.language import Language
 from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams
 from govtext_core.text.preparation import joined
 from govtext_core.text.threads import in_threads
@@ -37,24 +36,22 @@ class Batch(NamedTuple):
 class NgramFeatures:
     """Feature 0 stands for every n-gram outside `buckets`."""
 
-    def __init__(self, sizes: list[int], buckets: np.ndarray, title_weight: float) -> None:
-        self.sizes, self.buckets, self.title_weight = sizes, buckets, title_weight
-        self._feature_of = np.zeros(BUCKETS, dtype=np.int32)
+    def __init__(
+        self, sizes: list[int], title_weight: float, lay_out: Callable[[Sequence[str]], Characters]
+    ) -> None:
+        self.sizes, self.title_weight, self._lay_out = sizes, title_weight, lay_out
+
+    def keep(self, buckets: np.ndarray) -> None:
+        self.buckets, self._feature_of = buckets, np.zeros(BUCKETS, dtype=np.int32)
         self._feature_of[buckets] = np.arange(1, len(buckets) + 1)
 
-    @classmethod
-    def learn(
-        cls, messages: pd.DataFrame, language: Language, room: int, title_weight: float, progress: Progress
-    ) -> tuple[Self, list[Counted], int]:
-        """At most `room` of the commonest n-grams; their counts; and in how many texts the rarest occurs."""
-        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
-        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
-        sizes = [2, 3, 4, 5] if language != "zh" else [1, 2] if is_long else [1, 2, 3]
+    def learn(self, messages: pd.DataFrame, room: int, progress: Progress) -> tuple[list[Counted], int]:
+        """Keep at most `room` of the commonest n-grams. Gives the counts, and the rarest one's frequency."""
         counted, frequencies = [], np.zeros(BUCKETS, dtype=np.int64)
         texts, titles = joined(messages), messages["title"].tolist()
 
         def count(at: slice) -> Counted:
-            return Counted(at, _count(_characters(texts[at], titles[at]), sizes))
+            return Counted(at, _count(self._characters(texts[at], titles[at]), self.sizes))
 
         for batch in in_threads(count, list(batches(texts))):
             progress(N_("Counting character n-grams"), batch.at.start / len(messages))
@@ -62,13 +59,13 @@ class NgramFeatures:
             np.add.at(frequencies, batch.counts.indices, 1)
         seen = frequencies[frequencies > 0]
         least = 1 + int(np.partition(seen, -room)[-room] if len(seen) > room else 0)
-        features = cls(sizes, np.flatnonzero(frequencies >= least).astype(np.int32), title_weight)
-        return features, [Counted(at, features._known(counts)) for at, counts in counted], least
+        self.keep(np.flatnonzero(frequencies >= least).astype(np.int32))
+        return [Counted(at, self._known(counts)) for at, counts in counted], least
 
     def count(self, messages: pd.DataFrame) -> Iterator[Batch]:
         texts, titles = joined(messages), messages["title"].tolist()
         for at in batches(texts):
-            characters, lengths = _characters(texts[at], titles[at]), np.array([*map(len, texts[at])])
+            characters, lengths = self._characters(texts[at], titles[at]), np.array([*map(len, texts[at])])
             yield Batch(at, self._known(_count(characters, self.sizes)), characters, lengths)
 
     def weigh(self, counts: csr_array, scales: np.ndarray) -> csr_array:
@@ -106,6 +103,9 @@ class NgramFeatures:
         laid_out = np.bincount(starts.repeat(2).repeat(run) + characters.places, shares, ends[-1])
         return [laid_out[start : end - 1] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
+    def _characters(self, texts: list[str], titles: list[str]) -> Characters:
+        return self._lay_out([text for pair in zip(texts, titles, strict=True) for text in pair])
+
     def _known(self, counts: csr_array) -> csr_array:
         counts.indices[:] = self._feature_of.take(counts.indices)
         return csr_array(
@@ -121,10 +121,6 @@ class NgramFeatures:
 def per_message(counts: csr_array) -> csr_array:
     shape = counts.shape[0] // 2, counts.shape[1]
     return csr_array((counts.data, counts.indices, counts.indptr[::2].copy()), shape)
-
-
-def _characters(texts: list[str], titles: list[str]) -> Characters:
-    return Characters.of([text for pair in zip(texts, titles, strict=True) for text in pair])
 
 
 def _salts(rows: int) -> np.ndarray:

@@ -29,6 +29,10 @@ MODELS = {
         "cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
     ),
     "best": Entry("best.Best", N_("Blends whatever can be trained in the time given; half an hour at most.")),
+    "words": Entry("linear_kin.WordLinear", N_("The linear model on words and word pairs."), True, False),
+    "nbsvm": Entry(
+        "linear_kin.NbSvm", N_("A linear machine whose features naive Bayes has weighed."), True, False
+    ),
     "fasttext": Entry("baselines.FastText", N_("The mean of word and word-pair vectors."), True),
     "textcnn": Entry("baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
     "textrnn": Entry("baselines.TextRnn", N_("The last states of a BiLSTM."), True),

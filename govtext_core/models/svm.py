@@ -63,21 +63,28 @@ def fit_svm(
     return weights, intercepts
 
 
-def messages_by_class(chunks: Sequence[Chunk], classes: int) -> np.ndarray:
-    """How many messages of each class (columns) have each feature (rows)."""
-    counts = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
+def totals_by_class(chunks: Sequence[Chunk], classes: int, weighted: bool) -> np.ndarray:
+    """For each feature (rows) and class (columns): the sum of its values, or how many messages have it."""
+    totals = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
     for features, targets, rows in chunks:
-        _count(features.indptr, features.indices, targets, rows, counts)
-    return counts
+        _add_up(features.indptr, features.indices, features.data, weighted, targets, rows, totals)
+    return totals
 
 
 @numba.njit(cache=True, nogil=True)
-def _count(
-    starts: np.ndarray, columns: np.ndarray, targets: np.ndarray, rows: np.ndarray, counts: np.ndarray
+def _add_up(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    weighted: bool,
+    targets: np.ndarray,
+    rows: np.ndarray,
+    totals: np.ndarray,
 ) -> None:
     for row in rows:
-        for column in columns[starts[row] : starts[row + 1]]:
-            counts[column, targets[row]] += 1
+        target = targets[row]
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            totals[np.uint32(columns[entry]), target] += values[entry] if weighted else np.float32(1)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -15,7 +15,7 @@ _EXCERPT = {"zh": 45, "en": 110, "es": 110}  # characters, on average
 
 class Teacher:
     def __init__(self, preparation: Preparation, seed: int, train: pd.DataFrame, unlabelled: pd.DataFrame):
-        self.model = Linear(LinearSettings(folds=0), preparation, seed).fit(train, train.iloc[:0])
+        self.model = Linear(LinearSettings(folds=4), preparation, seed).fit(train, train.iloc[:0])
         self.own_opinions = self._opinions(train)
         texts = pd.concat([train, unlabelled])
         self.titles, self.bodies = texts["title"].tolist(), texts["body"].tolist()

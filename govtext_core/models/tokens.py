@@ -68,8 +68,9 @@ class Tokens:
     def __len__(self) -> int:
         return self.tokenizer.get_vocab_size()
 
-    def cut(self, texts: Sequence[str], most: int) -> Iterator[Tokenised]:
+    def cut(self, texts: Sequence[str], most: int, tail_share: float = 0.5) -> Iterator[Tokenised]:
         """At most so many tokens of each text, the marks included."""
+        tail = int((most - 2) * tail_share)
         reach = most * _CHARACTERS_PER_TOKEN // 2
         for first in range(0, len(texts), _CHUNK):
             whole = texts[first : first + _CHUNK]
@@ -78,7 +79,7 @@ class Tokens:
             for text, encoding in zip(whole, encodings, strict=True):
                 ids, spans = encoding.ids, encoding.offsets
                 if len(ids) > most - 2:
-                    dropped = slice((most - 1) // 2, len(ids) - (most - 2) // 2)
+                    dropped = slice(most - 2 - tail, len(ids) - tail)
                     del ids[dropped], spans[dropped]
                 if (gap := len(text) - 2 * reach) > 0:
                     spans = [

@@ -113,7 +113,13 @@ class PretrainedEncoder(Encoder):
         return cls(model)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        return self.model(inputs_embeds=vectors, attention_mask=mask.long()).last_hidden_state
+        return self.layers(vectors, mask)[-1]
+
+    def layers(self, vectors: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """The input of the first layer, and the output of each."""
+        return self.model(
+            inputs_embeds=vectors, attention_mask=mask.long(), output_hidden_states=True
+        ).hidden_states
 
 
 def read_config(folder: Path, name: str) -> Any:

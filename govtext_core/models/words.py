@@ -10,11 +10,13 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 import pandas as pd
 import torch
 from pydantic import Field
+from safetensors.numpy import load_file
 from torch import nn
 
 from govtext_core.i18n import N_
 from govtext_core.models.examples import PADDING, Ids
-from govtext_core.models.network import Network, NetworkModel, NetworkSettings
+from govtext_core.models.network import WEIGHTS, Network, NetworkModel, NetworkSettings
+from govtext_core.models.subwords import SIZES, Subwords
 from govtext_core.models.teaching import Teacher
 from govtext_core.progress import Progress
 from govtext_core.text.language import common_words
@@ -90,6 +92,9 @@ class WordModel(NetworkModel[S]):
             shift = leanings @ directions
             weight = self.network_.get_parameter("embedding.weight")
             weight.data[_UNKNOWN + 1 :] += (_LEANING * shift / shift.std().clamp(min=1e-6)).to(weight.device)
+            if teacher.model.features_.sizes == SIZES:  # the teacher found the texts short, and Chinese
+                subwords = Subwords.taught_by(teacher.model, self.settings.vector_size, self._is_sparse)
+                self.network_.subwords = subwords.to(weight.device)
 
     def _frequent(self, sentences: list[list[str]]) -> list[str]:
         counts = Counter(chain.from_iterable(sentences)).most_common(_MOST_WORDS)
@@ -125,26 +130,28 @@ class WordModel(NetworkModel[S]):
         )
 
     def _ids(self, messages: pd.DataFrame) -> list[list[Ids]]:
-        number = self.vocabulary_.get
+        number, fields = self.vocabulary_.get, list[list[Ids]]()
+        for passages in self._inputs(messages):
+            texts, tokens = [passage.text for passage in passages], list(map(self._tokens, passages))
+            fields.append([[number(token, _UNKNOWN) for token in own] for own in tokens])
+            if self.network_.subwords:
+                fields += self.network_.subwords.ids(texts, list(map(_locate, texts, tokens)))
+        return fields
+
+    def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
         return [
-            [[number(token, _UNKNOWN) for token in self._tokens(passage)] for passage in passages]
+            [_locate(passage.text, self._tokens(passage), passage.offset) for passage in passages]
             for passages in self._inputs(messages)
         ]
 
-    def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
-        def locate(passage: Passage) -> list[tuple[int, int]]:
-            spans, end = [], 0
-            for token in self._tokens(passage):
-                end = passage.text.index(token, end) + len(token)
-                spans.append((passage.offset + end - len(token), passage.offset + end))
-            return spans
-
-        return [list(map(locate, passages)) for passages in self._inputs(messages)]
+    @property
+    def _is_sparse(self) -> bool:
+        """On a CPU, updating only a batch's words is much faster; on a GPU it would force synchronisation."""
+        return self._device.type == "cpu"
 
     def _embedding(self) -> nn.Embedding:
-        # On a CPU, updating only a batch's words is much faster; on a GPU it would force synchronisation.
-        size, sparse = len(self.vocabulary_) + _UNKNOWN + 1, self._device.type == "cpu"
-        embedding = WordEmbedding(size, self.settings.vector_size, PADDING, sparse=sparse)
+        size = len(self.vocabulary_) + _UNKNOWN + 1
+        embedding = WordEmbedding(size, self.settings.vector_size, PADDING, sparse=self._is_sparse)
         embedding.rate_factor = self.settings.vector_rate
         embedding.weight.data *= 0.1
         return embedding
@@ -157,10 +164,21 @@ class WordModel(NetworkModel[S]):
 
     def load(self, folder: Path) -> None:
         self._know(json.loads((folder / "vocabulary.json").read_bytes()))
-        self._load_weights(self._network(self._embedding()), folder)
+        network = self._network(self._embedding())
+        if (buckets := load_file(folder / WEIGHTS).get("subwords.buckets")) is not None:
+            network.subwords = Subwords(buckets, self.settings.vector_size, self._is_sparse)
+        self._load_weights(network, folder)
 
     @classmethod
     def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
         words = min(characters / 2, settings.max_words) + settings.teaching * min(characters / 2, 35)
         speed = cls.words_per_second * (15 if on_gpu else 1)
         return 5 + 30 * (settings.vectors != "random") + settings.epochs * messages * words / speed
+
+
+def _locate(text: str, tokens: list[str], offset: int = 0) -> list[tuple[int, int]]:
+    spans, end = [], 0
+    for token in tokens:
+        end = text.index(token, end) + len(token)
+        spans.append((offset + end - len(token), offset + end))
+    return spans

@@ -32,7 +32,6 @@ REVIEWS = 8 * [
     "环境不错,颜色很红",
     "太失望了,颜色很红",
 ]
-TINY = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
 
 
 def network(channels="both"):
@@ -162,26 +161,11 @@ def test_a_long_text_keeps_its_head_and_its_tail():
 @pytest.mark.parametrize("family", FAMILIES)
 @torch.no_grad()
 def test_every_family_of_encoder_reads_as_transformers_does(family):
-    encoder = Encoder.described({"model_type": family, "vocab_size": 30, **TINY}).eval()
+    encoder = Encoder.described({"model_type": family, "vocab_size": 30, **samples.TINY_ENCODER}).eval()
     [ids] = Examples.of([[[6, 9, 4], [6, 7, 8, 9, 4]]], "cpu").fields
     states = encoder(encoder.tokens(ids), ids != 0)
     expected = encoder.model.float()(input_ids=ids[:1, :3].long() - 1).last_hidden_state
     torch.testing.assert_close(states[:1, :3], expected, atol=1e-4, rtol=0)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    """A pretrained encoder in form, whose padding is not id 0."""
-    from transformers import BertConfig, BertModel
-
-    folder = tmp_path / "private" / "tiny-bert"
-    letters = sorted(set("".join(samples.TOPICS["zh"].values())) - {" "})
-    vocabulary = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]", *letters]
-    config = BertConfig(vocab_size=len(vocabulary), pad_token_id=1, max_position_embeddings=40, **TINY)
-    torch.manual_seed(0)
-    BertModel(config).save_pretrained(folder)
-    (folder / "vocab.txt").write_text("\n".join(vocabulary), "utf-8")
-    return folder
 
 
 def fitted(encoder, model="cst-sca", progress=SILENT, **settings):
