@@ -19,9 +19,9 @@ class Augmentation(BaseModel, frozen=True):
     )  # of every message; None adds copies until the classes are level
 
     # TDA's rates. EDA and AEDA are baselines, and keep their published ones.
-    insertion_rate: Share = 0.2  # TI, of a message's topic terms that have a synonym
-    replacement_rate: Share = 0.5  # TR, of the same
-    swap_rate: Share = 0.02  # RS, of its words
+    insertion_rate: Share = 0.1  # TI, of a message's topic terms that have a synonym
+    replacement_rate: Share = 0.2  # TR, of the same
+    swap_rate: Share = 0.5  # RS, of its words
     punctuation_rate: Share = 0.04  # IP, of the gaps between its words
 
     topics: int = Field(default=4, ge=1, le=50)  # for each class; a small class gets fewer
