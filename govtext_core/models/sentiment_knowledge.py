@@ -12,8 +12,8 @@ import pandas as pd
 
 from govtext_core.augment.lexicon import is_negation
 from govtext_core.i18n import N_, UserError
-from govtext_core.models.intent import tagging
 from govtext_core.paths import ASSETS
+from govtext_core.text import tagging
 from govtext_core.text.language import Language
 from govtext_core.text.preparation import Preparation
 

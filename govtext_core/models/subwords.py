@@ -16,7 +16,7 @@ from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket
 
 SIZES = [1, 2, 3]
 _WIDTH = 16  # there are many n-grams, and each has little to say
-_SPREAD = 1.0  # of what a word's n-grams add to its vector at first
+_SPREAD = 0.6  # of what a word's n-grams add to its vector at first
 
 
 class Subwords(nn.Module):
@@ -61,5 +61,7 @@ class Subwords(nn.Module):
 
     def forward(self, ids: Tensor, owners: Tensor, words: int) -> Tensor:
         vectors = self.table(ids)
-        sums = vectors.new_zeros(len(ids), words, _WIDTH)
-        return self.widen(sums.scatter_add(1, owners.unsqueeze(-1).expand_as(vectors), vectors))
+        owners = owners.unsqueeze(-1).expand_as(vectors)
+        sums = vectors.new_zeros(len(ids), words, _WIDTH).scatter_add(1, owners, vectors)
+        # Unbounded, a telling word would saturate the network, and then be missing from its explanation.
+        return self.widen(sums).tanh()

@@ -23,7 +23,7 @@ from govtext_core.routing.policy import Policy
 from govtext_core.routing.router import Router
 from govtext_core.text.preparation import Preparation
 
-FORMAT = 1
+FORMAT = 2  # 1 is read as it is: 2 only adds subwords to networks, and members to `best`
 MANIFEST = "router.json"
 _ARRAYS, _MODEL = "router.safetensors", "model"
 _MAX_UNPACKED = 8 * 2**30

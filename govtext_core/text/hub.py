@@ -17,11 +17,15 @@ SMALL = "small"  # the encoder that is trained on the spot
 SUGGESTED_ENCODERS: dict[Language, list[str]] = {
     "zh": ["google-bert/bert-base-chinese", "FacebookAI/xlm-roberta-base"],
     "en": [
+        "sentence-transformers/all-MiniLM-L6-v2",
         "FacebookAI/roberta-base",
         "google-bert/bert-base-uncased",
-        "sentence-transformers/all-MiniLM-L6-v2",
     ],
-    "es": ["FacebookAI/xlm-roberta-base", "google-bert/bert-base-multilingual-cased"],
+    "es": [
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "FacebookAI/xlm-roberta-base",
+        "google-bert/bert-base-multilingual-cased",
+    ],
 }
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)

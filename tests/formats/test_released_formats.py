@@ -4,8 +4,10 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from govtext_core import load_router
 from govtext_core.workspace.corpora import list_corpora
 from govtext_core.workspace.runs import list_runs
 from govtext_core.workspace.store import MIGRATIONS, Workspace
@@ -22,3 +24,12 @@ def test_it_opens_whole_and_its_models_answer_as_they_did(version, tmp_path):
         routed = run.router.route(run.corpus.messages.loc[run.predictions.index])
         assert routed[["predicted", "decision"]].equals(run.predictions[["predicted", "decision"]])
         np.testing.assert_allclose(routed["confidence"], run.predictions["confidence"], atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["best", "btcam"])
+def test_models_of_format_2_answer_as_they_did(name, tmp_path):
+    """A blend of every kind of member, and a network with subwords."""
+    shutil.unpack_archive(Path(__file__).with_name("models-2.zip"), tmp_path)
+    answers = pd.read_csv(tmp_path / "answers.csv")
+    probabilities = load_router(tmp_path / name).model.predict_proba(answers[["title", "body"]])
+    np.testing.assert_allclose(np.log(probabilities[:, 0]), answers[name], atol=1e-2)

@@ -9,12 +9,13 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import logit
 
 from govtext_core.i18n import UserError
-from govtext_core.models.intent import Intent, algorithms, tagging
+from govtext_core.models.intent import Intent, algorithms
 from govtext_core.models.intent.features import FEATURES, Style
 from govtext_core.models.intent.scorers import linear
 from govtext_core.models.intent.selection import Rules, Trials, select
 from govtext_core.models.registry import model_settings
 from govtext_core.progress import SILENT, Progress
+from govtext_core.text import tagging
 from govtext_core.text.preparation import Preparation
 from tests import samples
 

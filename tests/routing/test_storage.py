@@ -50,8 +50,8 @@ def test_damage_is_told(folder, name, damage):
 
 def test_a_newer_format_is_refused(folder):
     manifest = json.loads((folder / "router.json").read_bytes())
-    assert manifest["format"] == 1
-    (folder / "router.json").write_text(json.dumps(manifest | {"format": 2}))
+    assert manifest["format"] == 2
+    (folder / "router.json").write_text(json.dumps(manifest | {"format": 3}))
     with pytest.raises(UserError, match="newer"):
         load_router(folder)
 

@@ -12,9 +12,9 @@ import pandas as pd
 from govtext_core.i18n import N_
 from govtext_core.models.intent.columns import column_numbers
 from govtext_core.models.intent.lexicon import Lexicon, lexicon
-from govtext_core.models.intent.tagging import Word, tag
 from govtext_core.text.normalising import normalise
 from govtext_core.text.preparation import Preparation
+from govtext_core.text.tagging import Word, tag
 
 FEATURES = {
     "characters": N_("Number of characters"),

@@ -4,10 +4,10 @@ import re
 import tomllib
 from functools import cache, lru_cache
 
-from govtext_core.models.intent.brill import entries
-from govtext_core.models.intent.tagging import packaged
 from govtext_core.paths import ASSETS
+from govtext_core.text.brill import entries
 from govtext_core.text.language import Language
+from govtext_core.text.tagging import packaged
 
 _FAINT = 0.5  # on VADER's scale of -4 to 4
 _DEGREE = re.compile(

@@ -10,8 +10,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 from scipy.special import log_expit, logit
 
-from govtext_core.i18n import N_, UserError
-from govtext_core.models.contract import HeldOut, Model, Settings, softmax
+from govtext_core.i18n import N_
+from govtext_core.models.contract import HeldOut, Model, Settings, damaged, softmax
 from govtext_core.models.intent import findings, storing, wording
 from govtext_core.models.intent.features import FEATURES, Style
 from govtext_core.models.intent.selection import Rules, Trials, select
@@ -193,9 +193,7 @@ class Intent(Model[IntentSettings]):
                 self.wording_.linear.classes_ = self.classes_
                 self.wording_.linear.load(folder)
         except (KeyError, FileNotFoundError, SafetensorError):
-            raise UserError(
-                "The model is damaged: {name} is missing or has changed. Copy it again.", name=_FILE
-            ) from None
+            raise damaged(_FILE) from None
 
     @classmethod
     def seconds(cls, settings: IntentSettings, messages: int, characters: float, on_gpu: bool) -> float:

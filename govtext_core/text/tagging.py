@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import rjieba
 
 from govtext_core.i18n import UserError
-from govtext_core.models.intent.brill import Brill, entries
+from govtext_core.text.brill import Brill, entries
 from govtext_core.text.language import Language
 from govtext_core.text.normalising import normalise
 
