@@ -45,7 +45,7 @@ def train(
     model = model_class(plan.model)(plan.model_settings(), corpus.preparation, plan.seed, plan.device)
     check_labels(corpus)
     progress(N_("Finding near-duplicates and splitting"))
-    parts = split(corpus, plan.splitting) if parts is None else parts
+    parts = split(corpus, plan.splitting, progress.part(0, 0.02)) if parts is None else parts
     training = rows_to_learn(corpus, parts == TRAIN)
     if training["label"].nunique() < 2:
         raise UserError("The training rows hold fewer than two classes; add messages, or test on fewer.")
