@@ -7,7 +7,7 @@ import streamlit as st
 from govtext_core.i18n import _
 from govtext_core.routing.storage import unzip_router, zip_folder
 from govtext_core.workspace.corpora import list_corpora
-from govtext_core.workspace.runs import add_router, list_runs
+from govtext_core.workspace.runs import SavedRun, add_router, list_runs
 from pages.widgets.context import choose, current_run, is_demo, workspace
 from pages.widgets.marking import showing
 from pages.widgets.tables import download, show_table
@@ -28,11 +28,9 @@ with loading:
         st.session_state["uploads"] += 1
         st.rerun()
 
-if (run := current_run()) is None:
-    saving.info(_("There is no model here yet."))
-    st.stop()
-showing("", is_demo(run))
-with saving:
+
+def manage(run: SavedRun) -> None:
+    showing("", is_demo(run))
     section(plain(run.name))
     name = st.text_input(_("Name"), run.name, max_chars=80, key=f"name_{run.id}_{run.name}").strip()
     if name and name != run.name:
@@ -45,6 +43,16 @@ with saving:
                 run.delete()
                 st.rerun()
     st.page_link("pages/route.py", label=_("Route a file"), icon=":material/arrow_forward:")
+
+
+with saving:
+    if run := current_run():
+        manage(run)
+    else:
+        st.info(_("There is no model here yet."))
+        st.page_link("pages/train.py", label=_("Train"), icon=":material/arrow_forward:")
+if not (runs := list_runs(workspace())):
+    st.stop()
 
 section(_("Models in this workspace"))
 showing("", invented=False)  # each row says so for itself
@@ -59,7 +67,7 @@ rows = [
         "MB": round(saved.model_bytes / 1e6, 1),
         _("Time"): datetime.fromtimestamp(int(saved.created)),
     }
-    for saved in list_runs(workspace())
+    for saved in runs
 ]
 show_table(
     pd.DataFrame(rows).astype({_("Accuracy when trained"): float}),

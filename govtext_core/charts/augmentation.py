@@ -41,10 +41,8 @@ def marked_copy(pieces: Iterable[Piece]) -> str:
 
 def balance_chart(balance: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
     """From `class_balance`. A click selects `bar`, with its `label`."""
-    kinds = [_("Originals"), _("Copies")]
     sizes = balance.assign(**{"0": balance["before"], "1": balance["after"] - balance["before"]})
     bars = sizes.melt(["label", "before", "after"], ["0", "1"], "order", "amount")
-    bars["kind"] = bars["order"].map(dict(zip("01", kinds, strict=True)))
     bars["colour"] = bars["label"].map(colours)
     is_roomy = len(balance) <= 25
     bar = alt.selection_point(name="bar", fields=["label"])
@@ -55,9 +53,7 @@ def balance_chart(balance: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
             x=alt.X("amount:Q", title=_("Messages")).axis(format=",.0f", tickMinStep=1),
             y=alt.Y("label:N", sort=None, title=None).axis(**name_axis(is_roomy)),
             color=alt.Color("colour:N", scale=None),
-            fillOpacity=alt.FillOpacity("kind:N", title=None)
-            .scale(domain=kinds, range=[1, 0.35])
-            .legend(orient="top", symbolFillColor=GREY),
+            fillOpacity=alt.FillOpacity("order:N", legend=None).scale(domain=["0", "1"], range=[1, 0.35]),
             order="order:N",
             opacity=alt.condition(bar, alt.value(1), alt.value(0.4)),
             tooltip=[

@@ -39,7 +39,8 @@ def copies(lab: Lab) -> None:
         section(_("Class balance"))
         st.caption(
             _(
-                "{before:,} training messages become {after:,}. Click a class to see it alone.",
+                "{before:,} training messages become {after:,}; the pale parts are the copies. "
+                "Click a class to see it alone.",
                 before=before,
                 after=after,
             )
