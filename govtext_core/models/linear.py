@@ -1,4 +1,4 @@
-"""A linear machine over character n-grams: a support vector machine, blended with naive Bayes.
+"""A linear model over character n-grams: a support vector machine, blended with two simpler machines.
 
 The title counts twice: within the text, and on its own.
 """
@@ -114,11 +114,10 @@ class Linear(Model[LinearSettings]):
             chunks = list(chunks)
         emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
         machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, progress))]
-        if folds.numbers:  # only held-out rows can say how much naive Bayes is worth
+        if folds.numbers:  # only held-out rows can say how much the simpler two are worth
             masses = totals_by_class(chunks, classes, weighted=True)
-            sizes = np.einsum("fk->k", masses).clip(1e-9)
-            likelihoods = np.log(masses * (sizes.mean() / sizes) + _SMOOTHING)
-            machines.append(Machine(scales, likelihoods, np.zeros(classes, np.float32)))
+            sizes = np.bincount(targets[learn], minlength=classes).clip(1).astype(np.float32)
+            machines += [Machine(scales, *_bayes(masses)), Machine(scales, *_centroids(masses / sizes))]
         return machines, chunks
 
     def _separate(
@@ -188,3 +187,16 @@ class Linear(Model[LinearSettings]):
     @classmethod
     def seconds(cls, settings: LinearSettings, messages: int, characters: float, on_gpu: bool) -> float:
         return 2 + messages * (characters + 100) / 2e6
+
+
+def _bayes(masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Naive Bayes, with all classes at one size. It helps where classes are many or texts short."""
+    sizes = np.einsum("fk->k", masses).clip(1e-9)
+    return np.log(masses * (sizes.mean() / sizes) + _SMOOTHING), np.zeros_like(sizes)
+
+
+def _centroids(means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far a message lies from the middle towards each class's mean. It helps where labels are noisy."""
+    middle = np.einsum("fk->f", means) / means.shape[1]
+    directions = means - middle[:, None]
+    return directions, -middle @ directions
