@@ -46,6 +46,7 @@ def guest(browser, tmp_path_factory):
         for job in list_jobs(Workspace(server.folder), DEMO):
             if "linear" not in job.task.title:
                 job.cancel()
+                job.dismiss()  # or the cancelled jobs would fill the list on the Train page
         yield guest
         guest.page.context.close()
     finally:
