@@ -11,6 +11,7 @@ from govtext_core.workspace.runs import add_router, add_run, list_runs
 from govtext_core.workspace.sharing import Sharing, check_host
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks.desk import Routing
+from govtext_core.workspace.tasks.lab import AugmentationTrial
 from govtext_core.workspace.tasks.survey import Repeats
 from govtext_core.workspace.tasks.training import Training
 from govtext_core.workspace.tasks.transcription import Transcription
@@ -29,6 +30,9 @@ CHANGES = {
     "decide": lambda saved, run: decisions.record(saved, [0], ["环境保护"], "viewer"),
     "take back": lambda saved, run: decisions.undo(saved, [1], "viewer"),
     "train": lambda saved, run: jobs.submit(saved.workspace, Training.named(saved, LABEL, Plan())),
+    "train in the lab": lambda saved, run: jobs.submit(
+        saved.workspace, AugmentationTrial(corpus_id=saved.id, plan=Plan())
+    ),
     "route at the desk": lambda saved, run: jobs.submit(
         saved.workspace, Routing(corpus_id=saved.id, column=LABEL, run_id=run.id, name="", who="viewer")
     ),
