@@ -18,8 +18,9 @@ def keep_messages_out_of_logs() -> None:
         return
     logging.setLogRecordFactory(_record)
     sys.excepthook = lambda kind, fault, places: log_fault(fault)
-    threading.excepthook = sys.unraisablehook = lambda caught: log_fault(caught.exc_value)
-    warnings.formatwarning = lambda text, kind, file, line, *_: f"{file}:{line}: {kind.__name__}\n"  # type: ignore[assignment]
+    threading.excepthook = lambda caught: log_fault(caught.exc_value)
+    sys.unraisablehook = lambda caught: log_fault(caught.exc_value)
+    warnings.formatwarning = lambda text, kind, file, line, *_: f"{file}:{line}: {kind.__name__}\n"
 
 
 def _without_text(fault: BaseException | None) -> str:
