@@ -79,11 +79,7 @@ class Drafts:
         )
         firsts = np.append(0, lasts + 1)
         kept_from[firsts[:-1:2]] = layout.edges[np.append(0, layout.closings[1::2])[self.sources]]
-        text, parts = layout.text, [""] * (2 * len(order))
-        parts[::2] = [
-            text[start:end] for start, end in zip(kept_from.tolist(), kept_to.tolist(), strict=True)
-        ]
-        parts[1::2] = texts[order].tolist()
+        parts = np.column_stack([layout.stretches(kept_from, kept_to), texts[order]]).ravel().tolist()
         whole = ["".join(parts[start:end]) for start, end in pairwise((2 * firsts).tolist())]
         return list(zip(whole[::2], whole[1::2], strict=True))
 

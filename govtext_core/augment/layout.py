@@ -40,9 +40,15 @@ class Layout:
     def messages_of(self, pieces: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.closings[1::2], pieces)
 
-    def written(self, pieces: np.ndarray) -> list[str]:
-        spans = zip(self.edges[pieces].tolist(), self.edges[pieces + 1].tolist(), strict=True)
-        return [self.text[start:end] for start, end in spans]
+    def written(self, pieces: np.ndarray) -> np.ndarray:
+        return self.stretches(self.edges[pieces], self.edges[pieces + 1])
+
+    def stretches(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Of the text. The copies of a message ask for the same ones, so each is cut out once."""
+        size = len(self.text) + 1
+        codes, spans = pd.factorize(starts * size + ends)
+        distinct = zip((spans // size).tolist(), (spans % size).tolist(), strict=True)
+        return np.array([self.text[start:end] for start, end in distinct], dtype=object)[codes]
 
 
 class Cutter:
