@@ -17,6 +17,7 @@ from govtext_core.routing.run import check_labels, rows_to_learn
 from govtext_core.text.threads import in_threads
 
 _FOLDS = 5
+_INNER_FOLDS, _SMALL = 3, 5000  # below this many rows, blending and the lift of small classes are worth it
 _CALIBRATION_ROWS = 20_000
 _ROWS_AT_ONCE = 150_000  # folds are learned side by side while the memory allows
 
@@ -40,7 +41,11 @@ def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> p
         training = messages[(fold != number) & (reasons[chosen] == "")]
         if training["label"].nunique() < 2:
             raise UserError("There are too few different labelled messages to check one against the others.")
-        model = Linear(LinearSettings.model_validate({"folds": 0}), corpus.preparation, seed)
+        model = Linear(
+            LinearSettings.model_validate({"folds": _INNER_FOLDS if len(messages) < _SMALL else 0}),
+            corpus.preparation,
+            seed,
+        )
         model.fit(training, training.iloc[:0], None, progress.part(number / _FOLDS, (number + 1) / _FOLDS))
         cells = np.ix_(fold == number, classes.get_indexer(model.classes_))
         probabilities[cells] = model.predict_proba(messages[fold == number])

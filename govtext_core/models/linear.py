@@ -75,15 +75,22 @@ class Linear(Model[LinearSettings]):
             return [], np.hstack([[machine.scores(rows) for machine in machines] for rows in batches])
 
         (machines, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
-        opinions = np.concatenate(by_fold, axis=1)
-        shares = blend_weights(list(opinions), folds.held_targets).astype(np.float32)
-        # The machines see the same features, so their blend is one machine, and as quick.
+        return self._blend(machines, np.concatenate(by_fold, axis=1), folds)
+
+    def _blend(self, machines: list[Machine], opinions: np.ndarray, folds: Folds) -> HeldOut:
+        """The machines see the same features, so their blend is one machine, and as quick."""
+        # A small class has shown only some of its wording, so its scores tend to fall short.
+        lift = -np.log(np.bincount(folds.targets))
+        lift -= lift.mean()
+        scores = [*opinions, np.broadcast_to(lift, opinions.shape[1:])]
+        *shares, lifted = blend_weights(scores, folds.held_targets).astype(np.float32)
         weights = sum(share * machine.weights for share, machine in zip(shares, machines, strict=True))
         # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
         weights -= np.einsum("fk->f", weights)[:, None] / len(self.classes_)
-        intercepts = shares @ [machine.intercepts for machine in machines]
-        self.machine_ = Machine(machines[0].scales, weights, intercepts)
-        return HeldOut(softmax(SHARPNESS * np.tensordot(shares, opinions, axes=1)), folds.held_targets)
+        intercepts = np.dot(shares, [machine.intercepts for machine in machines]) + lifted * lift
+        self.machine_ = Machine(machines[0].scales, weights, intercepts.astype(np.float32))
+        blended = np.tensordot(shares, opinions, axes=1) + lifted * lift
+        return HeldOut(softmax(SHARPNESS * blended), folds.held_targets)
 
     def _sizes(self, messages: pd.DataFrame) -> list[int]:
         # In a long Chinese text, pairs of characters say enough, and triples only add noise.
