@@ -24,7 +24,7 @@ with form:
     corpus = saved.labelled_by(label)
     model = choose_model()
     action = st.container()
-plan = choose_plan(model, corpus)
+plan = choose_plan(model, corpus, action)
 with action:
     forecast([plan], corpus)
     if st.button(_("Start training"), type="primary", icon=":material/play_arrow:"):

@@ -4,8 +4,10 @@ import random
 
 import pandas as pd
 
+from govtext_core import read_corpus
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.roles import Roles
+from govtext_core.workspace.corpora import SAMPLE, add_corpus
 
 TINY_ENCODER = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
 TOPICS = {
@@ -52,3 +54,7 @@ def corpus(per_class=40, language="zh", seed=0):
 
 def messages(*bodies):
     return pd.DataFrame({"title": "", "body": list(bodies)}, dtype="str")
+
+
+def add_sample(workspace):
+    return add_corpus(workspace, "澄湾市", read_corpus(SAMPLE), invented=True)

@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from govtext_core.augment.settings import Augmentation
-from govtext_core.corpus.corpus import Corpus, Curation, read_corpus
+from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.roles import Roles
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
@@ -124,11 +124,6 @@ def add_corpus(workspace: Workspace, name: str, corpus: Corpus, invented: bool =
         row = corpus_id, name, time.time(), len(corpus), roles, curation, "{}", invented
         database.execute("INSERT INTO corpora VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
     return find_corpus(workspace, corpus_id)
-
-
-def add_sample(workspace: Workspace) -> SavedCorpus:
-    present = [saved for saved in list_corpora(workspace) if saved.invented]
-    return present[0] if present else add_corpus(workspace, "澄湾市", read_corpus(SAMPLE), invented=True)
 
 
 def list_corpora(workspace: Workspace) -> list[SavedCorpus]:

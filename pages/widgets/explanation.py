@@ -50,7 +50,8 @@ def show_similar(corpus: Corpus, message: pd.DataFrame, key: str) -> None:
     # A message of the corpus is not its own precedent.
     if (row := message.index[0]) in past.index and joined(corpus.messages.loc[[row]]) == joined(message):
         past[row] = False
-    similarity = similar_messages(corpus, message, 4 * _SIMILAR, among=past.index[past])
+    with st.spinner(_("Reading the messages")):
+        similarity = similar_messages(corpus, message, 4 * _SIMILAR, among=past.index[past])
     found = corpus.messages.loc[similarity.index, ["title", "body"]].assign(label=corpus.labels)
     similarity = similarity[~found.duplicated()].head(_SIMILAR)
     if similarity.empty:

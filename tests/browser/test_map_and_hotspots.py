@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.routing.run import train
-from govtext_core.workspace.corpora import add_corpus, add_sample
+from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.jobs import lane_lock
 from govtext_core.workspace.runs import add_run
 from govtext_core.workspace.store import Workspace
@@ -14,6 +14,7 @@ from govtext_core.workspace.tasks import VIEWS
 from tests import samples
 from tests.browser.driving import Server
 from tests.processes import kill_workers
+from tests.samples import add_sample
 
 TRACES = "document.querySelector('.js-plotly-plot')?._fullData"
 

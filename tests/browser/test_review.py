@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 from govtext_core.routing.run import train
 from govtext_core.workspace import decisions
-from govtext_core.workspace.corpora import add_sample
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import add_run
 from govtext_core.workspace.store import Workspace
 from tests.browser.driving import Server
+from tests.samples import add_sample
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from govtext_core.augment.settings import Augmentation, Method
 from govtext_core.corpus.corpus import Corpus
@@ -35,7 +36,10 @@ def choose_model() -> str:
     )
 
 
-def choose_plan(model: str, corpus: Corpus) -> Plan:
+def choose_plan(model: str, corpus: Corpus, in_view: DeltaGenerator) -> Plan:
+    """The choices that matter most to this model stand `in_view`, and the others under Settings."""
+    with in_view, st.spinner(_("Reading")):  # the first network loads torch
+        settings = choose_encoder(corpus) if hasattr(model_settings(model), "encoder") else {}
     with st.expander(_("Settings"), icon=":material/tune:"):
         first, second, third = st.columns(3)
         with first:
@@ -52,11 +56,11 @@ def choose_plan(model: str, corpus: Corpus) -> Plan:
         seed = second.number_input(
             _("Seed"), 0, 2**31, 0, help=_("The same seed gives the same split and the same model.")
         )
-        minutes = third.number_input(_("Time limit in minutes (0: none)"), 0, 10_000, 0)
+        place, limit = (in_view, 30) if model == "best" else (third, 0)
+        minutes = place.number_input(_("Time limit in minutes (0: none)"), 0, 10_000, limit)
         by_time = first.checkbox(_("Test on the latest messages"), disabled=corpus.roles.time is None)
         st.divider()
         defaults = model_settings(model, preset)
-        settings = choose_encoder(corpus) if hasattr(defaults, "encoder") else {}
         settings |= changed_settings(defaults, f"{model}_{preset}", leave_out=("encoder",))
     return Plan(
         model=model,
