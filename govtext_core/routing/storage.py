@@ -109,12 +109,17 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
             raise damaged(name)
     settings = model_settings(manifest.model, **manifest.settings)
     model = model_class(manifest.model)(settings, manifest.preparation, device=device)
-    arrays = load_file(folder / _ARRAYS)
-    familiarity = Familiarity(np.unpackbits(arrays.pop("familiar")).view(bool), manifest.familiarity_floor)
-    model.classes_, model.held_out_ = manifest.classes, HeldOut(**arrays)
-    if len(model.classes_) != model.held_out_.probabilities.shape[1]:
-        raise damaged(MANIFEST)
-    model.load(folder / _MODEL)
+    try:
+        arrays = load_file(folder / _ARRAYS)
+        familiarity = Familiarity(
+            np.unpackbits(arrays.pop("familiar")).view(bool), manifest.familiarity_floor
+        )
+        model.classes_, model.held_out_ = manifest.classes, HeldOut(**arrays)
+        if len(model.classes_) != model.held_out_.probabilities.shape[1]:
+            raise damaged(MANIFEST)
+        model.load(folder / _MODEL)
+    except (SafetensorError, FileNotFoundError, KeyError, ValueError):
+        raise damaged(folder.name) from None
     return Router(
         manifest.model,
         model,

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from govtext_core.i18n import N_, UserError
 from govtext_core.workspace.store import Workspace
-from govtext_core.workspace.tasks import VIEWS, Task
+from govtext_core.workspace.tasks import VIEWS, Computation, Task
 
 QUEUED, RUNNING, CANCELLING = N_("queued"), N_("running"), N_("cancelling")
 DONE, FAILED, CANCELLED, INTERRUPTED = N_("done"), N_("failed"), N_("cancelled"), N_("interrupted")
@@ -84,7 +84,8 @@ class Job:
 
 def submit(workspace: Workspace, task: Task) -> Job:
     """Queue the task, unless the very same one is waiting or running."""
-    key, workspace = (task.kind(), task.model_dump_json()), _for_lane(workspace, task.lane)
+    key = task.kind(), task.model_dump_json()
+    workspace = _for_lane(workspace, task.lane) if isinstance(task, Computation) else workspace
     with workspace.writing() as database:
         same = "SELECT * FROM jobs WHERE kind = ? AND task = ? AND state IN (?, ?)"
         new = "INSERT INTO jobs (kind, task, corpus_id, lane, state) VALUES (?, ?, ?, ?, ?) RETURNING *"

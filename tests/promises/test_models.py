@@ -62,11 +62,9 @@ def replace_file(folder, name, content):
 def test_weights_that_are_a_pickle_are_told_to_be_damaged_and_never_run(tmp_path, name):
     save_router(train(samples.corpus(5)).router, tmp_path / "model")
     replace_file(tmp_path / "model", name, pickle.dumps(Touches(tmp_path / "ran")))
-    with pytest.raises(Exception) as refusal:
+    with pytest.raises(UserError, match="damaged"):
         load_router(tmp_path / "model")
     assert not (tmp_path / "ran").exists()
-    if refusal.type is not UserError:
-        pytest.xfail("load_router lets the library's error through")
 
 
 def test_an_encoder_that_brings_its_own_code_is_read_without_it(tmp_path):

@@ -57,10 +57,7 @@ def no_worker(monkeypatch):
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_viewer_changes_nothing(viewed, change, request):
-    if change == "route at the desk":
-        request.applymarker(pytest.mark.xfail(reason="jobs.submit lets a viewer use the charts' lane"))
-
+def test_a_viewer_changes_nothing(viewed, change):
     def contents():
         return {path: path.read_bytes() for path in viewed.folder.rglob("*") if path.is_file()}
 
