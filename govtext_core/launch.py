@@ -4,6 +4,8 @@ import json
 import os
 import runpy
 import sys
+import threading
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -31,4 +33,12 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
     print(_("The workbench is starting at the address below. Leave this window open; Ctrl+C stops it."))
     os.environ[FOLDER_VARIABLE] = str(workspace.folder)
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *flags]
+    import_module("streamlit.web.cli")
+    threading.Thread(target=_load_libraries, daemon=True).start()
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _load_libraries() -> None:
+    """While the server starts and the browser opens, so that the first page need not wait for them."""
+    for library in ("pandas", "scipy.sparse", "rjieba", "altair"):
+        import_module(library)

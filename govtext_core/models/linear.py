@@ -120,7 +120,9 @@ class Linear(Model[LinearSettings]):
         if sum(counts.nnz for _, counts in counted) <= _MOST_KEPT:
             chunks = list(chunks)
         emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
-        machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, progress))]
+        # The later passes change little, and a fold's machine is only consulted.
+        passes = self.settings.epochs if number == ALL else (self.settings.epochs + 1) // 2
+        machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, passes, progress))]
         if folds.numbers:  # only held-out rows can say how much the simpler two are worth
             masses = totals_by_class(chunks, classes, weighted=True)
             sizes = np.bincount(targets[learn], minlength=classes).clip(1).astype(np.float32)
@@ -128,7 +130,12 @@ class Linear(Model[LinearSettings]):
         return machines, chunks
 
     def _separate(
-        self, chunks: Sequence["Chunk"], by_class: np.ndarray, emphasis: np.ndarray, progress: Progress
+        self,
+        chunks: Sequence["Chunk"],
+        by_class: np.ndarray,
+        emphasis: np.ndarray,
+        passes: int,
+        progress: Progress,
     ) -> tuple[np.ndarray, np.ndarray]:
         """The support vector machine's weights and intercepts."""
         from govtext_core.models.svm import fit_svm
@@ -136,7 +143,7 @@ class Linear(Model[LinearSettings]):
         # With few classes each machine has many positive examples, and does better for more restraint.
         cost = self.settings.cost * min(1, 0.3 + len(self.classes_) / 10)
         rng = np.random.default_rng(self.seed)
-        return fit_svm(chunks, cost * emphasis, cost, self.settings.epochs, rng, progress)
+        return fit_svm(chunks, cost * emphasis, cost, passes, rng, progress)
 
     def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
         """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""

@@ -46,7 +46,12 @@ class NbSvm(Linear):
         return scales
 
     def _separate(
-        self, chunks: Sequence["Chunk"], by_class: np.ndarray, emphasis: np.ndarray, progress: Progress
+        self,
+        chunks: Sequence["Chunk"],
+        by_class: np.ndarray,
+        emphasis: np.ndarray,
+        passes: int,
+        progress: Progress,
     ) -> tuple[np.ndarray, np.ndarray]:
         from govtext_core.models.svm import Chunk, fit_svm
 
@@ -64,7 +69,7 @@ class NbSvm(Linear):
                 cost * emphasis[[number]] ** 0.5,
                 progress.part(number / classes, (number + 1) / classes),
             )
-            weights, intercept = fit_svm(weighed, costs, cost, self.settings.epochs, rng, step)
+            weights, intercept = fit_svm(weighed, costs, cost, passes, rng, step)
             machines.append((weights * ratios[:, None], intercept))
         weights, intercepts = map(np.hstack, zip(*machines, strict=True))
         return weights, intercepts
