@@ -53,6 +53,9 @@ class PlainHybrid(nn.Module):
         return self.head(torch.cat([title.tanh().amax(2), body.tanh().amax(2)], 1))
 
 
+PLAIN = {"btcam": PlainBtcam, "hybrid": PlainHybrid}
+
+
 def plain_seconds(architecture, corpus: Corpus, rows, device: str) -> float:
     titles, bodies = (
         [*map(corpus.preparation.segmenter.words, corpus.messages[rows][part])] for part in ("title", "body")
@@ -86,12 +89,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", default="assets/demo/messages_zh.csv")
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--models", nargs="+", choices=PLAIN, default=list(PLAIN))
+    parser.add_argument("--rows", type=int, help="only the file's first rows")
     options = parser.parse_args()
     corpus = govtext.read_corpus(options.file)
+    corpus = Corpus(corpus.table.iloc[: options.rows], corpus.roles)
     print(
         f"{hardware(options.device).name}\n\n| Model | Plain PyTorch | govtext | Ratio |\n|---|---|---|---|"
     )
-    for model, architecture in (("btcam", PlainBtcam), ("hybrid", PlainHybrid)):
+    for model in options.models:
         ends: list[float] = []
         plan = govtext.Plan(
             model=model,
@@ -107,7 +113,7 @@ def main() -> None:
         )
         ours, plain = (
             ends[1] - ends[0],
-            plain_seconds(architecture, corpus, run.parts == TRAIN, options.device),
+            plain_seconds(PLAIN[model], corpus, run.parts == TRAIN, options.device),
         )
         print(f"| `{model}` | {plain:.2f} s | {ours:.2f} s | {plain / ours:.1f}× |", flush=True)
 
