@@ -90,10 +90,11 @@ def main() -> None:
     parser.add_argument("file", nargs="?", default="assets/demo/messages_zh.csv")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--models", nargs="+", choices=PLAIN, default=list(PLAIN))
-    parser.add_argument("--rows", type=int, help="only the file's first rows")
+    parser.add_argument("--rows", type=int, help="a random sample of so many")
     options = parser.parse_args()
     corpus = govtext.read_corpus(options.file)
-    corpus = Corpus(corpus.table.iloc[: options.rows], corpus.roles)
+    if options.rows:
+        corpus = Corpus(corpus.table.sample(options.rows, random_state=0, ignore_index=True), corpus.roles)
     print(
         f"{hardware(options.device).name}\n\n| Model | Plain PyTorch | govtext | Ratio |\n|---|---|---|---|"
     )

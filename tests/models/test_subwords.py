@@ -17,4 +17,6 @@ def test_an_ngram_goes_to_the_word_in_which_it_begins():
     assert owners == [[0, 1, 2], [], [0]]
     vectors = subwords(torch.tensor([[1, 2, 3, 0]]), torch.tensor([[0, 0, 2, 0]]), words=3)[0]
     expected = subwords.widen(subwords.table.weight)
-    torch.testing.assert_close(vectors, torch.stack([expected[1] + expected[2], expected[0], expected[3]]).tanh())
+    torch.testing.assert_close(
+        vectors, torch.stack([expected[1] + expected[2], expected[0], expected[3]]).tanh()
+    )
