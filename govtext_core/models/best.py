@@ -57,7 +57,8 @@ class Best(Model[BestSettings]):
         size = len(folds.messages), train["original"].str.len().mean(), on_gpu
         needs = np.array([_seconds(name, settings, *size) for name, settings in wanted])
         marks = np.cumsum([0, *needs]) / needs.sum()
-        members, opinions = [], []
+        members: list[Member] = []
+        opinions = []
         for number, (name, settings) in enumerate(wanted):
             # Time is kept back for the test rows, which an encoder reads slowly.
             share = progress.part(marks[number], marks[number + 1]).within(0.8 * progress.seconds_left)
