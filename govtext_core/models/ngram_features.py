@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams
+from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket, count_ngrams, numbering
 from govtext_core.text.preparation import joined
 from govtext_core.text.threads import in_threads
 
@@ -42,8 +42,7 @@ class NgramFeatures:
         self.sizes, self.title_weight, self._lay_out = sizes, title_weight, lay_out
 
     def keep(self, buckets: np.ndarray) -> None:
-        self.buckets, self._feature_of = buckets, np.zeros(BUCKETS, dtype=np.int32)
-        self._feature_of[buckets] = np.arange(1, len(buckets) + 1)
+        self.buckets, self._feature_of = buckets, numbering(buckets)
 
     def learn(self, messages: pd.DataFrame, room: int, progress: Progress) -> tuple[list[Counted], int]:
         """Keep at most `room` of the commonest n-grams. Gives the counts, and the rarest one's frequency."""

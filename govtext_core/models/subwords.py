@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from govtext_core.models.examples import PADDING, Ids
 from govtext_core.models.linear import Linear
-from govtext_core.text.ngrams import BUCKETS, Characters, batches, bucket
+from govtext_core.text.ngrams import Characters, batches, bucket, numbering
 
 SIZES = [1, 2, 3]
 _WIDTH = 16  # there are many n-grams, and each has little to say
@@ -25,8 +25,7 @@ class Subwords(nn.Module):
     def __init__(self, buckets: np.ndarray, vector_size: int, sparse: bool) -> None:
         super().__init__()
         self.register_buffer("buckets", torch.from_numpy(buckets))
-        self._id_of = np.zeros(BUCKETS, dtype=np.int32)
-        self._id_of[buckets] = np.arange(1, len(buckets) + 1)
+        self._id_of = numbering(buckets)
         self.table = nn.Embedding(len(buckets) + 1, _WIDTH, PADDING, sparse=sparse)
         self.widen = nn.Linear(_WIDTH, vector_size, bias=False)
 

@@ -74,3 +74,10 @@ def count_ngrams(characters: Characters, sizes: Sequence[int], salts: np.ndarray
 
 def bucket(hashes: np.ndarray) -> np.ndarray:
     return hashes >> (32 - BITS)
+
+
+def numbering(buckets: np.ndarray) -> np.ndarray:
+    """For every bucket: its place among these, from 1, or 0 if it is not one of them."""
+    numbers = np.zeros(BUCKETS, dtype=np.int32)
+    numbers[buckets] = np.arange(1, len(buckets) + 1)
+    return numbers
