@@ -76,17 +76,23 @@ class Visit:
         self.settle()
 
     def settle(self):
-        """Wait until the script has run."""
+        """Wait until the script has run, and the page is still: it moves as controls replace placeholders."""
         self.page.wait_for_timeout(300)
         expect(self.page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning", timeout=60_000
         )
+        expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0, timeout=60_000)
 
     def see(self, text, timeout=60_000):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible(timeout=timeout)
 
     def click(self, name):
         self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        self.settle()
+
+    def click_first_cell(self):
+        """Of the confusion matrix, on its number: unlike a forced click, this one checks what it hits."""
+        self.page.locator(".mark-text.role-mark text").first.click()
         self.settle()
 
     def select(self, label, option):

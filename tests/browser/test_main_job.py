@@ -38,7 +38,7 @@ def test_load_augment_train_review_save_and_route(serve, visit, tmp_path):
         analyst.see(text)
     analyst.settle()
     tables = analyst.page.get_by_test_id("stDataFrame").count()
-    analyst.page.locator(".mark-rect path").first.click(force=True)
+    analyst.click_first_cell()
     expect(analyst.page.get_by_test_id("stDataFrame")).to_have_count(tables + 1)
 
     analyst.open("models")

@@ -48,9 +48,8 @@ def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, run):
     astray = (run.predictions["label"] != run.predictions["predicted"]).sum()
     visitor.see(f"Misrouted: {astray} of {len(run.predictions)} messages")
     largest = run.scores.confusion.index[0]
-    visitor.page.locator(".mark-rect path").first.click(force=True)
+    visitor.click_first_cell()
     visitor.see(f"{largest} → {largest} ({run.scores.confusion.iloc[0, 0]})")
-    visitor.settle()
     tick_first_row(visitor)
     visitor.see(f"words speak for {largest}")
     visitor.see("The most similar past messages")
