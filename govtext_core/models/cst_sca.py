@@ -29,7 +29,7 @@ class CstScaSettings(EncoderSettings, frozen=True):
         "both", title=N_("Channels above the encoder")
     )
     hidden: int = Field(64, ge=8, le=1024, title=N_("Filters per kernel, and recurrent units"))
-    pretraining: float = Field(0.4, ge=0, le=20, title=N_("Passes of sentiment pre-training (0: none)"))
+    pretraining: float = Field(0.1, ge=0, le=20, title=N_("Passes of sentiment pre-training (0: none)"))
     focus: float = Field(0.5, ge=0, le=5, title=N_("Stress on hard messages (focal exponent)"))
 
     paper: ClassVar[dict[str, Any]] = EncoderSettings.paper | {

@@ -15,6 +15,7 @@ from torch import Tensor
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut
 from govtext_core.models.devices import hardware
+from govtext_core.models.effort import Effort, efforts, gigabytes, layer_weights, speed
 from govtext_core.models.examples import Ids
 from govtext_core.models.layers import Embedded, mean_pool
 from govtext_core.models.network import Network, NetworkModel, NetworkSettings
@@ -25,27 +26,33 @@ from govtext_core.text.hub import SMALL, fetch
 from govtext_core.text.preparation import joined
 from govtext_core.text.vectors import word_vectors
 
-_USUAL_SECONDS = 30 * 60  # for a pretrained encoder, when there is no deadline
+_USUAL_SECONDS = 27 * 60  # for a pretrained encoder with no deadline: half an hour, less a margin
 _SMALL_LAYERS, _SMALL_EPOCHS = 1, 6
 _BASE_WIDTH, _BASE_LAYERS = 768, 12  # BERT's
-_CORE_SPEED, _GPU_SPEED = 55e9, 2e12  # floating-point operations a second, in training
+_VALIDATION, _TEST = 0.1, 0.3  # their usual sizes, beside the training rows
 _SAMPLE = 50_000  # texts that are enough to learn a vocabulary from
 
 
 class EncoderSettings(NetworkSettings, frozen=True):
     encoder: str = Field(SMALL, min_length=1, title=N_("Encoder: small, a folder, or a Hugging Face name"))
     layers: int = Field(0, ge=0, le=48, title=N_("Encoder layers to keep (0: as many as fit the time)"))
+    trained_layers: int = Field(
+        0, ge=0, le=48, title=N_("Upper layers of a pretrained encoder to train (0: as many as fit the time)")
+    )
     max_tokens: int = Field(128, ge=8, le=512, title=N_("Tokens read from a message's head and tail"))
     encoder_rate: float = Field(7e-5, gt=0, le=0.01, title=N_("Learning rate of a pretrained encoder"))
     vector_size: int = Field(128, ge=8, le=1024, multiple_of=8, title=N_("Width of the small encoder"))
     teaching: int = Field(3, ge=0, le=50, title=N_("Excerpts per message that teach the small encoder"))
-    epochs: int = Field(0, ge=0, le=1000, title=N_("Epochs (0: to suit the encoder and the corpus)"))
+    epochs: int = Field(
+        0, ge=0, le=1000, title=N_("Epochs (0: to suit the encoder, the corpus and the time)")
+    )
     batch_size: int = Field(32, ge=1, le=4096, title=NetworkSettings.model_fields["batch_size"].title)
     learning_rate: float = Field(2e-3, gt=0, le=1, title=NetworkSettings.model_fields["learning_rate"].title)
     dropout: float = Field(0.1, ge=0, lt=1, title=NetworkSettings.model_fields["dropout"].title)
 
     paper: ClassVar[dict[str, Any]] = {
         "layers": 48,  # all of them
+        "trained_layers": 48,
         "max_tokens": 256,
         "epochs": 8,
         "batch_size": 8,
@@ -67,6 +74,26 @@ class EncoderSettings(NetworkSettings, frozen=True):
     def weights_above(self, width: int) -> int:
         """The weights that each token meets after the encoder."""
         return 0
+
+    def operations(self, effort: Effort, width: int) -> float:
+        """For each token of the training rows. A weight costs two to read with, and four more to train."""
+        passes = self.passes(effort.epochs)
+        readings = passes + _VALIDATION * (effort.epochs + 1) + _TEST
+        within = layer_weights(width) * (2 * readings * effort.layers + 4 * passes * effort.trained_layers)
+        return within + 6 * effort.epochs * self.weights_above(width)
+
+    def effort_within(
+        self, operations: float, epochs: int, depth: int, width: int, memory: float = math.inf
+    ) -> Effort:
+        """The most that these operations a token and gigabytes allow, or else the least. Settings hold."""
+        depth = min(self.layers or depth, depth)
+        for offered in efforts(epochs, depth):
+            layers = depth if self.layers else offered.layers
+            trained = min(self.trained_layers or offered.trained_layers, layers)
+            effort = Effort(self.epochs or offered.epochs, layers, trained)
+            if self.operations(effort, width) <= operations and gigabytes(effort, width) <= memory:
+                break
+        return effort
 
 
 class EncoderNetwork(Network):
@@ -101,11 +128,11 @@ class EncoderModel(NetworkModel[S]):
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
     ) -> HeldOut | None:
-        self._settle(epochs=self.settings.epochs_for(len(train), len(self.classes_)))
         self._pretrained: Encoder | None = None
         if self.settings.encoder != SMALL:
             self._pretrained = self._read_pretrained(train, progress.part(0, 0.03))
             self._forget_path()
+        self._settle(epochs=self.settings.epochs_for(len(train), len(self.classes_)))
         return super()._fit(train, validation, unlabelled, progress.part(0.03, 1))
 
     def _forget_path(self) -> None:
@@ -124,23 +151,23 @@ class EncoderModel(NetworkModel[S]):
         config = read_config(folder, name)
         self.tokens_ = Tokens.pretrained(folder, name, config)
         self._settle(max_tokens=min(self.settings.max_tokens, config.max_position_embeddings - 2))
-        (sample,) = self._ids(train.iloc[:: len(train) // 2000 + 1])
-        tokens = len(train) * float(np.mean(list(map(len, sample))))
-        layers = self.settings.layers or self._affordable_layers(config.hidden_size, tokens, seconds)
-        config.num_hidden_layers = min(layers, config.num_hidden_layers)
+        effort = self._affordable(train, config.num_hidden_layers, config.hidden_size, seconds)
         # The linear model knows less than a pretrained encoder, so it does not teach one.
-        self._settle(layers=config.num_hidden_layers, teaching=0)
+        self._settle(**effort._asdict(), teaching=0)
+        config.num_hidden_layers = effort.layers
         encoder = PretrainedEncoder.read(folder, name, config)
+        encoder.train_only_top(effort.trained_layers)
         encoder.rate_factor = self.settings.encoder_rate / self.settings.learning_rate
         return encoder
 
-    def _affordable_layers(self, width: int, tokens: float, seconds: float) -> int:
+    def _affordable(self, train: pd.DataFrame, depth: int, width: int, seconds: float) -> Effort:
+        (sample,) = self._ids(train.iloc[:: len(train) // 2000 + 1])
+        tokens = len(train) * float(np.mean(list(map(len, sample))))
         machine = hardware(self.device)
-        speed = _GPU_SPEED if machine.is_gpu else _cpu_speed(torch.get_num_threads())
-        layers = _layers_within(self.settings, self.settings.epochs, width, tokens, seconds * speed)
-        if machine.gigabytes:  # a weight, its gradient and Adam's two moments may fill half the memory
-            layers = min(layers, int(machine.gigabytes * 2**30 / 2 / (16 * _layer_weights(width))))
-        return max(layers, 1)
+        operations = seconds * speed(machine.is_gpu, torch.get_num_threads()) / tokens
+        epochs = self.settings.epochs_for(len(train), len(self.classes_))
+        memory = (machine.gigabytes or math.inf) / 2  # the rest is for a batch
+        return self.settings.effort_within(operations, epochs, depth, width, memory)
 
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
         encoder = self._pretrained or self._small_encoder(messages, progress)
@@ -183,39 +210,18 @@ class EncoderModel(NetworkModel[S]):
     @classmethod
     def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
         """A pretrained encoder is taken to be of BERT's size, and a token to be one character."""
-        speed, epochs = _GPU_SPEED if on_gpu else _cpu_speed(2), settings.epochs_for(messages, 2)
-        tokens = messages * min(characters + 2, settings.max_tokens)
+        rate, epochs = speed(on_gpu, 2), settings.epochs_for(messages, 2)
+        tokens = max(messages * min(characters + 2, settings.max_tokens), 1)
         if settings.encoder == SMALL:
             tokens += messages * settings.teaching * min(characters, 50)
             width, layers = settings.vector_size, min(settings.layers or _SMALL_LAYERS, 4)
-            speed /= 2  # small matrices keep no processor busy
+            effort = Effort(epochs, layers, layers)
+            rate /= 2  # small matrices keep no processor busy
         else:
             width = _BASE_WIDTH
-            affordable = _layers_within(settings, epochs, width, tokens, _USUAL_SECONDS * speed)
-            layers = min(settings.layers or affordable, _BASE_LAYERS)
-        return 20 + _operations(settings, epochs, width, tokens, layers) / speed
+            effort = settings.effort_within(_USUAL_SECONDS * rate / tokens, epochs, _BASE_LAYERS, width)
+        return 20 + tokens * settings.operations(effort, width) / rate
 
 
 class FineTunedEncoder(EncoderModel[EncoderSettings]):
     settings_class = EncoderSettings
-
-
-def _cpu_speed(threads: int) -> float:
-    return _CORE_SPEED * min(threads, 16) ** 0.85
-
-
-def _layer_weights(width: int) -> int:
-    return 12 * width**2
-
-
-def _operations(settings: EncoderSettings, epochs: int, width: int, tokens: float, layers: int) -> float:
-    """Each token costs six operations a weight, forwards and backwards."""
-    within = settings.passes(epochs) * layers * _layer_weights(width)
-    return 6 * tokens * (within + epochs * settings.weights_above(width))
-
-
-def _layers_within(
-    settings: EncoderSettings, epochs: int, width: int, tokens: float, operations: float
-) -> int:
-    fitting = (n for n in range(48, 1, -1) if _operations(settings, epochs, width, tokens, n) <= operations)
-    return next(fitting, 1)

@@ -16,6 +16,7 @@ from torch import Tensor
 from govtext_core.i18n import N_
 from govtext_core.models.blending import blend_weights
 from govtext_core.models.contract import HeldOut, softmax
+from govtext_core.models.effort import Effort, layer_weights
 from govtext_core.models.encoder import EncoderModel, EncoderNetwork, EncoderSettings
 from govtext_core.models.examples import PADDING
 from govtext_core.models.folding import ALL, Folds
@@ -33,8 +34,8 @@ _CHUNK = 256  # messages between reports of progress
 class FrozenSettings(EncoderSettings, frozen=True):
     max_tokens: int = Field(96, ge=8, le=512)
 
-    def passes(self, epochs: int) -> float:
-        return 1 / 3  # it only goes forwards
+    def operations(self, effort: Effort, width: int) -> float:
+        return 2 * layer_weights(width) * effort.layers  # one reading
 
 
 class FrozenNetwork(EncoderNetwork):

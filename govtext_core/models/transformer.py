@@ -11,7 +11,10 @@ from govtext_core.i18n import UserError
 from govtext_core.models.tokens import SHIFT
 from govtext_core.text.hub import reading
 
-FAMILIES = ("bert", "roberta", "xlm-roberta", "distilbert", "electra", "ernie", "camembert", "deberta-v2")
+FAMILIES = (
+    *("bert", "roberta", "xlm-roberta", "distilbert", "electra"),
+    *("ernie", "camembert", "deberta-v2", "mpnet"),
+)
 # Keys that hold a path, or make transformers fetch code or read other files. So do those that begin with "_".
 _UNWANTED = (
     "auto_map",
@@ -111,6 +114,16 @@ class PretrainedEncoder(Encoder):
             if missing := [key for key in report["missing_keys"] if not key.startswith("pooler")]:
                 raise KeyError(missing)  # transformers would fill them with random numbers
         return cls(model)
+
+    def train_only_top(self, count: int) -> None:
+        """If any layer is left as it is, time is short: dropout would slow a run too brief to need it."""
+        stack = next(module for module in self.model.modules() if isinstance(module, nn.ModuleList))
+        if count < len(stack):
+            self.model.requires_grad_(False)
+            stack[-count:].requires_grad_(True)
+            for module in self.model.modules():
+                if isinstance(module, nn.Dropout):
+                    module.p = 0
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
         return self.layers(vectors, mask)[-1]

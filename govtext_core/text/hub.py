@@ -17,11 +17,13 @@ SMALL = "small"  # the encoder that is trained on the spot
 SUGGESTED_ENCODERS: dict[Language, list[str]] = {
     "zh": ["google-bert/bert-base-chinese", "FacebookAI/xlm-roberta-base"],
     "en": [
+        "sentence-transformers/all-mpnet-base-v2",
         "sentence-transformers/all-MiniLM-L6-v2",
         "FacebookAI/roberta-base",
         "google-bert/bert-base-uncased",
     ],
     "es": [
+        "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "FacebookAI/xlm-roberta-base",
         "google-bert/bert-base-multilingual-cased",

@@ -7,6 +7,8 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from govtext_core.i18n import UserError
@@ -187,13 +189,36 @@ def test_a_saved_model_needs_no_source_and_names_no_path(folder, tmp_path, model
     assert not any(b"private" in path.read_bytes() for path in (tmp_path / "saved").rglob("*.*"))
 
 
-def test_as_many_layers_are_kept_as_fit_the_time(folder, monkeypatch):
-    monkeypatch.setattr("govtext_core.models.encoder._cpu_speed", lambda threads: 100_000)
-    kept = [
-        fitted(folder, "encoder", SILENT.within(seconds)).model.settings.layers
-        for seconds in (50, 330, math.inf)
+def test_as_many_layers_are_kept_and_trained_as_fit_the_time(folder, monkeypatch):
+    monkeypatch.setattr("govtext_core.models.encoder.speed", lambda on_gpu, threads: 100_000)
+    used = [
+        fitted(folder, "encoder", SILENT.within(seconds)).model.settings for seconds in (50, 330, math.inf)
     ]
-    assert kept == [1, 2, 3]
+    assert [(own.layers, own.trained_layers) for own in used] == [(1, 1), (3, 1), (3, 3)]
+
+
+@given(st.floats(0, 2e9), st.sampled_from([0, 2, 20]), st.sampled_from([0, 2, 20]), st.sampled_from([0, 3]))
+def test_the_effort_fits_unless_it_is_the_least_and_what_is_set_holds(operations, layers, trained, epochs):
+    settings = CstScaSettings(layers=layers, trained_layers=trained, epochs=epochs)
+    effort, least = (settings.effort_within(own, epochs or 4, 12, 768) for own in (operations, 0))
+    assert settings.operations(effort, 768) <= operations or effort == least
+    assert 1 <= effort.trained_layers <= effort.layers <= 12
+    assert epochs in (0, effort.epochs) and min(layers, 12) in (0, effort.layers)
+    assert min(trained, effort.layers) in (0, effort.trained_layers)
+
+
+def test_a_small_card_trains_fewer_layers():
+    assert CstScaSettings().effort_within(math.inf, 2, 12, 768, memory=0.75) == (2, 12, 5)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_only_the_top_layers_learn(family):
+    encoder = Encoder.described({"model_type": family, "vocab_size": 30, **samples.TINY_ENCODER})
+    encoder.train_only_top(2)
+    [ids] = Examples.of([[[6, 7, 8, 9, 4]]], "cpu").fields
+    encoder(encoder.tokens(ids), ids != 0).sum().backward()
+    moved = [name for name, weight in encoder.named_parameters() if weight.grad is not None]
+    assert {name.partition(".layer.")[2][:1] for name in moved} == {"1", "2"}
 
 
 @pytest.mark.parametrize(
