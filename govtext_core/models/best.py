@@ -24,7 +24,7 @@ from govtext_core.text.hub import SMALL, fetch
 
 _USUAL_SECONDS = 27 * 60
 _FEWEST_TO_BLEND = 100  # held-out rows
-_FROZEN = "frozen"
+_LINEAR, _FROZEN = ("linear", "factored", "words", "nbsvm"), "frozen"
 
 
 class BestSettings(Settings, frozen=True):
@@ -162,7 +162,7 @@ class Best(Model[BestSettings]):
 def _wanted(encoder: str, on_gpu: bool) -> list[tuple[str, dict[str, Any]]]:
     """In the order in which they get time. Fine-tuning for every fold is beyond a CPU."""
     readers = [] if encoder == SMALL else [_FROZEN, "encoder"] if on_gpu else [_FROZEN]
-    return [("linear", {}), ("words", {}), ("nbsvm", {}), *((name, {"encoder": encoder}) for name in readers)]
+    return [(name, {}) for name in _LINEAR] + [(name, {"encoder": encoder}) for name in readers]
 
 
 def _kind(name: str) -> type[Model[Any]]:

@@ -1,6 +1,7 @@
 """The linear model's kin. They err on other messages than it does, which is what a blend needs."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -53,7 +54,7 @@ class NbSvm(Linear):
         passes: int,
         progress: Progress,
     ) -> tuple[np.ndarray, np.ndarray]:
-        from govtext_core.models.svm import Chunk, fit_svm
+        from govtext_core.models.svm import ChunksOnDemand, fit_svm
 
         rng, cost, classes = np.random.default_rng(self.seed), self.settings.cost, len(self.classes_)
         seen = self._scales(by_class, 0) > 0
@@ -61,10 +62,9 @@ class NbSvm(Linear):
         for number, own in enumerate(by_class.T):
             inside, outside = own + 1, totals - own + 1
             ratios = np.log(inside / outside * (outside[seen].sum() + 1) / (inside[seen].sum() + 1))
-            weighed = [
-                Chunk(_times(features, ratios), (targets != number).astype(int), rows)
-                for features, targets, rows in chunks
-            ]
+            weighed: Sequence[Chunk] = ChunksOnDemand(partial(_seen_by, number, ratios, chunks), len(chunks))
+            if not isinstance(chunks, ChunksOnDemand):  # there is room for a copy
+                weighed = list(weighed)
             costs, step = (
                 cost * emphasis[[number]] ** 0.5,
                 progress.part(number / classes, (number + 1) / classes),
@@ -79,6 +79,9 @@ class NbSvm(Linear):
         return 4 * super().seconds(settings, messages, characters, on_gpu)
 
 
-def _times(features: csr_array, factors: np.ndarray) -> csr_array:
-    values = features.data * factors.take(features.indices)
-    return csr_array((values, features.indices, features.indptr), features.shape)
+def _seen_by(number: int, ratios: np.ndarray, chunks: Sequence["Chunk"], batch: int) -> "Chunk":
+    """A batch as one class's machine sees it."""
+    features, targets, _ = chunk = chunks[batch]
+    values = features.data * ratios.take(features.indices)
+    weighed = csr_array((values, features.indices, features.indptr), features.shape)
+    return chunk._replace(features=weighed, targets=(targets != number).astype(int))

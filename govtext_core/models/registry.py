@@ -33,6 +33,12 @@ MODELS = {
     "nbsvm": Entry(
         "linear_kin.NbSvm", N_("A linear machine whose features naive Bayes has weighed."), True, False
     ),
+    "factored": Entry(
+        "factored.Factored",
+        N_("A linear model for many small classes, which learn from each other."),
+        True,
+        False,
+    ),
     "fasttext": Entry("baselines.FastText", N_("The mean of word and word-pair vectors."), True),
     "textcnn": Entry("baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
     "textrnn": Entry("baselines.TextRnn", N_("The last states of a BiLSTM."), True),

@@ -37,7 +37,7 @@ def test_a_blend_weighs_what_helps_whatever_its_scale_and_drops_what_does_not():
 def test_a_blend_is_an_ordinary_model(equal_weights, monkeypatch, folder, tmp_path, on_gpu):
     monkeypatch.setattr(best.Best, "_on_gpu", lambda model: on_gpu)  # for the plan only
     run = train(samples.corpus(50), Plan(model="best", settings={"encoder": str(folder)}, device="cpu"))
-    assert list(members(run)) == ["linear", "words", "nbsvm", "frozen", *["encoder"] * on_gpu]
+    assert list(members(run)) == ["linear", "factored", "words", "nbsvm", "frozen", *["encoder"] * on_gpu]
     save_router(run.router, tmp_path / "model")
     shutil.rmtree(folder)
     assert not any(b"private" in file.read_bytes() for file in (tmp_path / "model").rglob("*.json"))
@@ -81,7 +81,7 @@ def test_a_member_that_runs_out_of_time_is_left_out(equal_weights, monkeypatch):
 
     assert list(members(train(samples.corpus(50), Plan(model="best"), Progress(listener)))) == [
         "linear",
-        "words",
+        "factored",
     ]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from govtext_core import Splitting, train
+from govtext_core import Plan, Splitting, train
 from govtext_core.corpus.splitting import split
 from govtext_core.models import linear
 from govtext_core.progress import Progress
@@ -29,11 +29,13 @@ def test_a_message_is_routed_alike_in_any_company(router, monkeypatch):
     assert router.route(messages).equals(together)
 
 
-def test_a_corpus_too_large_to_keep_weighted_gives_the_same_model(router, monkeypatch):
+@pytest.mark.parametrize("name", ["linear", "nbsvm", "factored"])
+def test_a_corpus_too_large_to_keep_weighted_gives_the_same_model(name, monkeypatch):
+    kept = train(samples.corpus(), Plan(model=name)).router.model
     monkeypatch.setattr(linear, "_MOST_KEPT", 0)
-    model = train(samples.corpus()).router.model
-    np.testing.assert_array_equal(model.machine_.weights, router.model.machine_.weights)
-    np.testing.assert_array_equal(model.held_out_.probabilities, router.model.held_out_.probabilities)
+    remade = train(samples.corpus(), Plan(model=name)).router.model
+    np.testing.assert_array_equal(remade.machine_.weights, kept.machine_.weights)
+    np.testing.assert_array_equal(remade.held_out_.probabilities, kept.held_out_.probabilities)
 
 
 def test_keywords_are_the_strongest_terms_each_once_and_as_written():
