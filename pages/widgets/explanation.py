@@ -12,6 +12,10 @@ from govtext_core.i18n import _
 from govtext_core.routing.policy import ranking
 from govtext_core.routing.router import Router
 from govtext_core.text.preparation import joined
+from govtext_core.workspace.corpora import find_corpus
+from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.runs import SavedRun
+from pages.widgets.marking import aside
 from pages.widgets.tables import show_messages
 from pages.widgets.text import plain
 
@@ -31,6 +35,13 @@ def explain_message(router: Router, message: pd.DataFrame, corpus: Corpus | None
                 st.progress(probability, plain(f"{name} · {probability:.1%}"))
         if corpus is not None:
             show_similar(corpus, message, key)
+
+
+def explain_at_desk(run: SavedRun, message: pd.DataFrame, desk: Desk, key: str) -> None:
+    """The similar messages may come from another corpus than the desk's, and be invented when it is not."""
+    source = find_corpus(run.workspace, run.corpus_id or desk.saved.id)
+    with aside(source.name, source.invented):
+        explain_message(run.router, message, desk.precedents(run), key)
 
 
 def _words(router: Router, message: pd.DataFrame, suggested: str) -> None:

@@ -1,5 +1,8 @@
 """The demo's data says that it is invented: on the page, in pictures, in tables and in files' names."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +12,17 @@ from govtext_core.i18n import _
 def showing(name: str, invented: bool) -> None:
     """Whose data the page shows from here on. The frame says so for the corpus in the sidebar."""
     st.session_state.update(shown_name=name, shown_invented=invented)
+
+
+@contextmanager
+def aside(name: str, invented: bool) -> Iterator[None]:
+    """`showing`, for a part of the page."""
+    before = st.session_state["shown_name"], st.session_state["shown_invented"]
+    showing(name, invented)
+    try:
+        yield
+    finally:
+        showing(*before)
 
 
 def notice() -> str:

@@ -7,11 +7,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from govtext_core.workspace.corpora import list_corpora
+from govtext_core.workspace.corpora import add_corpus, list_corpora
 from govtext_core.workspace.jobs import list_jobs
 from govtext_core.workspace.runs import list_runs
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks.demo import DEMO
+from tests import samples
 from tests.browser.driving import Server, Visit
 
 NOTICE = "Demo data: invented, and model-labelled"
@@ -79,6 +80,18 @@ def test_tables_charts_and_reports_are_downloaded_with_the_notice(guest, tmp_pat
     expect(guest.page.get_by_text("Until you choose a file")).to_have_count(0)
     routed = pd.read_excel(guest.download("Download for Excel", tmp_path / "own.xlsx"), engine="calamine")
     assert len(routed) == 2 and "Note" not in routed
+
+
+def test_invented_precedents_are_marked_at_the_desk_of_a_real_corpus(guest, visit, tmp_path):
+    workspace = Workspace(guest.server.folder)
+    own = add_corpus(workspace, "ours", samples.corpus())
+    run = next(run for run in list_runs(workspace) if run.record.roles.label == "承办部门")
+    clerk = visit(guest.server, f"desk?corpus={own.id}&run={run.id}&view=type")
+    clerk.page.get_by_label("Body").fill("公交车经常不按时发车")
+    clerk.click("Suggest a department")
+    table = pd.read_excel(clerk.download("Excel", tmp_path / "similar.xlsx"), engine="calamine")
+    own.delete()
+    assert set(table["Note"]) == {NOTICE}
 
 
 def test_a_link_shows_the_same_view(guest):

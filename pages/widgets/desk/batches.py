@@ -18,7 +18,7 @@ from govtext_core.workspace.tasks.desk import Routing
 from pages.widgets.context import visitor, workspace
 from pages.widgets.desk.deciding import decision_keys, outcome
 from pages.widgets.desk.suggestion import heading
-from pages.widgets.explanation import explain_message
+from pages.widgets.explanation import explain_at_desk
 from pages.widgets.files import uploaded
 from pages.widgets.jobs import watch
 from pages.widgets.routed import decision_counts, routed_messages
@@ -104,7 +104,7 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
     if row is not None:
         decision_keys(desk, row, run)
         outcome(desk)
-        explain_message(run.router, corpus.messages.loc[[row]], desk.precedents(run), "picked")
+        explain_at_desk(run, corpus.messages.loc[[row]], desk, "picked")
 
 
 def _route(desk: Desk, run: SavedRun, name: str, rows: tuple[int, int] | None) -> None:

@@ -22,7 +22,7 @@ from pages.widgets.desk.batches import route_the_rest
 from pages.widgets.desk.deciding import decision_keys, outcome
 from pages.widgets.desk.sitting import sitting
 from pages.widgets.desk.suggestion import suggestion
-from pages.widgets.explanation import explain_message
+from pages.widgets.explanation import explain_at_desk
 from pages.widgets.jobs import computed, watch
 from pages.widgets.tables import show_message
 from pages.widgets.text import plain
@@ -96,7 +96,7 @@ def _next_message(
     decision_keys(desk, row, run, labelling)
     with st.container(key="open_message"):
         if run and not labelling:
-            explain_message(run.router, message, desk.precedents(run), "queue")
+            explain_at_desk(run, message, desk, "queue")
         else:
             with st.container(border=True):
                 show_message(desk.corpus, row)

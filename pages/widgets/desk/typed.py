@@ -14,7 +14,7 @@ from govtext_core.workspace.runs import SavedRun
 from pages.widgets.context import visitor
 from pages.widgets.desk.deciding import decision_keys, outcome
 from pages.widgets.desk.suggestion import suggestion
-from pages.widgets.explanation import explain_message
+from pages.widgets.explanation import explain_at_desk, explain_message
 
 
 def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) -> None:
@@ -36,7 +36,10 @@ def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) ->
     elif desk and st.button(_("Keep it in the corpus, and decide"), icon=":material/add:"):
         st.session_state["typed_kept"] = identity, _keep(desk, run, title, body)
         st.rerun()
-    explain_message(run.router, message, desk.precedents(run) if desk else None, "typed")
+    if desk:
+        explain_at_desk(run, message, desk, "typed")
+    else:
+        explain_message(run.router, message, None, "typed")
 
 
 def _keep(desk: Desk, run: SavedRun, title: str, body: str) -> int:
