@@ -132,6 +132,7 @@ class EncoderModel(NetworkModel[S]):
         if self.settings.encoder != SMALL:
             self._pretrained = self._read_pretrained(train, progress.part(0, 0.03))
             self._forget_path()
+            progress = progress.within(0.8 * progress.seconds_left)  # reading held-out rows is slow too
         self._settle(epochs=self.settings.epochs_for(len(train), len(self.classes_)))
         return super()._fit(train, validation, unlabelled, progress.part(0.03, 1))
 
