@@ -36,9 +36,15 @@ def hardware(choice: Device = "auto") -> Hardware:
     return Hardware(f"CPU × {torch.get_num_threads()}", None, False, idle_card)
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
+def cpu_has_bfloat16() -> bool:
+    """Without these instructions it is slower than float32, or has no gradients."""
+    return torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_bf16", False)
+
+
+def mixed_precision(device: torch.device, also_on_cpu: bool) -> torch.autocast:
     """For training only: predictions stay in float32, so that every device gives the same answers."""
     if device.type != "cuda":
-        return torch.autocast("cpu", enabled=False)
+        enabled = also_on_cpu and device.type == "cpu" and cpu_has_bfloat16()
+        return torch.autocast("cpu", torch.bfloat16, enabled)
     native_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.autocast("cuda", torch.bfloat16 if native_bfloat16 else torch.float16)

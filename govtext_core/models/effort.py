@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_CORE_SPEED, _GPU_SPEED = 60e9, 2e12  # floating-point operations a second, in training
+from govtext_core.models.devices import cpu_has_bfloat16
+
+_CORE_SPEED, _GPU_SPEED = 60e9, 2e12  # floating-point operations a second; a core's are in float32
+_BFLOAT16_GAIN = 2.5
 _TRAINED_SHARE = 1 / 3  # of the layers, at least
 
 
@@ -25,6 +28,11 @@ def efforts(epochs: int, layers: int) -> Iterator[Effort]:
 
 def speed(on_gpu: bool, threads: int) -> float:
     return _GPU_SPEED if on_gpu else _CORE_SPEED * min(threads, 16) ** 0.85
+
+
+def training_gain(on_gpu: bool) -> float:
+    """How much quicker an operation is in training than in predicting, which stays in float32."""
+    return _BFLOAT16_GAIN if not on_gpu and cpu_has_bfloat16() else 1
 
 
 def layer_weights(width: int) -> int:

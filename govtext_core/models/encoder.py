@@ -15,7 +15,7 @@ from torch import Tensor
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut
 from govtext_core.models.devices import hardware
-from govtext_core.models.effort import Effort, efforts, gigabytes, layer_weights, speed
+from govtext_core.models.effort import Effort, efforts, gigabytes, layer_weights, speed, training_gain
 from govtext_core.models.examples import Ids
 from govtext_core.models.layers import Embedded, mean_pool
 from govtext_core.models.network import Network, NetworkModel, NetworkSettings
@@ -75,15 +75,21 @@ class EncoderSettings(NetworkSettings, frozen=True):
         """The weights that each token meets after the encoder."""
         return 0
 
-    def operations(self, effort: Effort, width: int) -> float:
+    def operations(self, effort: Effort, width: int, gain: float = 1) -> float:
         """For each token of the training rows. A weight costs two to read with, and four more to train."""
-        passes = self.passes(effort.epochs)
-        readings = passes + _VALIDATION * (effort.epochs + 1) + _TEST
-        within = layer_weights(width) * (2 * readings * effort.layers + 4 * passes * effort.trained_layers)
-        return within + 6 * effort.epochs * self.weights_above(width)
+        reading = 2 * layer_weights(width) * effort.layers
+        one_pass = reading + 4 * layer_weights(width) * effort.trained_layers
+        training = self.passes(effort.epochs) * one_pass + 6 * effort.epochs * self.weights_above(width)
+        return training / gain + (_VALIDATION * (effort.epochs + 1) + _TEST) * reading
 
     def effort_within(
-        self, operations: float, epochs: int, depth: int, width: int, memory: float = math.inf
+        self,
+        operations: float,
+        epochs: int,
+        depth: int,
+        width: int,
+        gain: float = 1,
+        memory: float = math.inf,
     ) -> Effort:
         """The most that these operations a token and gigabytes allow, or else the least. Settings hold."""
         depth = min(self.layers or depth, depth)
@@ -91,7 +97,7 @@ class EncoderSettings(NetworkSettings, frozen=True):
             layers = depth if self.layers else offered.layers
             trained = min(self.trained_layers or offered.trained_layers, layers)
             effort = Effort(self.epochs or offered.epochs, layers, trained)
-            if self.operations(effort, width) <= operations and gigabytes(effort, width) <= memory:
+            if self.operations(effort, width, gain) <= operations and gigabytes(effort, width) <= memory:
                 break
         return effort
 
@@ -168,7 +174,8 @@ class EncoderModel(NetworkModel[S]):
         operations = seconds * speed(machine.is_gpu, torch.get_num_threads()) / tokens
         epochs = self.settings.epochs_for(len(train), len(self.classes_))
         memory = (machine.gigabytes or math.inf) / 2  # the rest is for a batch
-        return self.settings.effort_within(operations, epochs, depth, width, memory)
+        gain = training_gain(machine.is_gpu)
+        return self.settings.effort_within(operations, epochs, depth, width, gain, memory)
 
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
         encoder = self._pretrained or self._small_encoder(messages, progress)
@@ -216,12 +223,12 @@ class EncoderModel(NetworkModel[S]):
         if settings.encoder == SMALL:
             tokens += messages * settings.teaching * min(characters, 50)
             width, layers = settings.vector_size, min(settings.layers or _SMALL_LAYERS, 4)
-            effort = Effort(epochs, layers, layers)
+            effort, gain = Effort(epochs, layers, layers), 1.0
             rate /= 2  # small matrices keep no processor busy
         else:
-            width = _BASE_WIDTH
-            effort = settings.effort_within(_USUAL_SECONDS * rate / tokens, epochs, _BASE_LAYERS, width)
-        return 20 + tokens * settings.operations(effort, width) / rate
+            width, gain = _BASE_WIDTH, training_gain(on_gpu)
+            effort = settings.effort_within(_USUAL_SECONDS * rate / tokens, epochs, _BASE_LAYERS, width, gain)
+        return 20 + tokens * settings.operations(effort, width, gain) / rate
 
 
 class FineTunedEncoder(EncoderModel[EncoderSettings]):

@@ -34,7 +34,7 @@ _CHUNK = 256  # messages between reports of progress
 class FrozenSettings(EncoderSettings, frozen=True):
     max_tokens: int = Field(96, ge=8, le=512)
 
-    def operations(self, effort: Effort, width: int) -> float:
+    def operations(self, effort: Effort, width: int, gain: float = 1) -> float:
         return 2 * layer_weights(width) * effort.layers  # one reading
 
 

@@ -55,6 +55,8 @@ class Encoder(nn.Module):
 
 
 class SmallEncoder(Encoder):
+    is_narrow = True  # on a CPU, bfloat16 costs it more than it saves
+
     def __init__(self, vocabulary: int, width: int, layers: int) -> None:
         super().__init__()
         self.width, self.description = width, {"vocabulary": vocabulary, "width": width, "layers": layers}

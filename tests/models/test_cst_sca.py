@@ -191,10 +191,13 @@ def test_a_saved_model_needs_no_source_and_names_no_path(folder, tmp_path, model
 
 def test_as_many_layers_are_kept_and_trained_as_fit_the_time(folder, monkeypatch):
     monkeypatch.setattr("govtext_core.models.encoder.speed", lambda on_gpu, threads: 100_000)
+    monkeypatch.setattr("govtext_core.models.effort.cpu_has_bfloat16", lambda: False)
     used = [
         fitted(folder, "encoder", SILENT.within(seconds)).model.settings for seconds in (50, 330, math.inf)
     ]
     assert [(own.layers, own.trained_layers) for own in used] == [(1, 1), (3, 1), (3, 3)]
+    monkeypatch.setattr("govtext_core.models.effort.cpu_has_bfloat16", lambda: True)
+    assert fitted(folder, "encoder", SILENT.within(330)).model.settings.trained_layers > 1
 
 
 @given(st.floats(0, 2e9), st.sampled_from([0, 2, 20]), st.sampled_from([0, 2, 20]), st.sampled_from([0, 3]))

@@ -48,6 +48,30 @@ def test_a_deadline_that_has_passed_leaves_one_step():
     assert [update.point["epoch"] for update in updates if update.point] == [1] and len(updates) == 2
 
 
+@pytest.mark.parametrize(
+    ("has_bfloat16", "is_narrow", "wanted"),
+    [(True, False, torch.bfloat16), (True, True, torch.float32), (False, False, torch.float32)],
+)
+def test_a_cpu_trains_in_bfloat16_where_it_gains_and_validates_in_float32(
+    has_bfloat16, is_narrow, wanted, monkeypatch
+):
+    monkeypatch.setattr("govtext_core.models.devices.cpu_has_bfloat16", lambda: has_bfloat16)
+    network, types = nn.Linear(1, 1), []
+    network.is_narrow = is_narrow
+    network.register_forward_hook(lambda module, inputs, output: types.append(output.dtype))
+
+    def loss(batch=None):
+        return network(torch.ones(1)).float().sum()
+
+    def validate():
+        return {"validation_loss": loss().item()}
+
+    train_network(
+        network, Schedule(epochs=1), lambda: (EXAMPLES, loss), validate, np.random.default_rng(0), SILENT
+    )
+    assert types == [wanted, torch.float32] and network.weight.dtype == torch.float32
+
+
 def test_batches_hold_every_example_once_and_no_needless_padding():
     batches = list(EXAMPLES.batches(8, np.random.default_rng(0)))
     assert sorted(torch.cat([batch.rows for batch in batches]).tolist()) == list(range(32))
