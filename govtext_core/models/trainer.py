@@ -105,8 +105,8 @@ class _Steps:
         )
         if sparse := [weight for weight in trained if weight in tables]:
             self.optimisers.append(torch.optim.SparseAdam(groups(sparse)))
-        is_narrow = any(getattr(module, "is_narrow", False) for module in network.modules())
-        self.precision = mixed_precision(self.device, also_on_cpu=not is_narrow)
+        is_wide = any(getattr(module, "is_wide", False) for module in network.modules())
+        self.precision = mixed_precision(self.device, also_on_cpu=is_wide)
         # cuDNN runs recurrent layers in float16 even under bfloat16, so the loss is always scaled.
         self.scaler = torch.amp.GradScaler(enabled=self.device.type == "cuda")
 

@@ -55,8 +55,6 @@ class Encoder(nn.Module):
 
 
 class SmallEncoder(Encoder):
-    is_narrow = True  # on a CPU, bfloat16 costs it more than it saves
-
     def __init__(self, vocabulary: int, width: int, layers: int) -> None:
         super().__init__()
         self.width, self.description = width, {"vocabulary": vocabulary, "width": width, "layers": layers}
@@ -88,6 +86,7 @@ def _resting_layer(width: int) -> nn.Module:
 
 class PretrainedEncoder(Encoder):
     rate_factor = 1.0
+    is_wide = True  # so bfloat16 pays on a CPU; the narrow networks gain little, or lose
 
     def __init__(self, model: Any) -> None:
         super().__init__()

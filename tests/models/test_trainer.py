@@ -49,15 +49,15 @@ def test_a_deadline_that_has_passed_leaves_one_step():
 
 
 @pytest.mark.parametrize(
-    ("has_bfloat16", "is_narrow", "wanted"),
-    [(True, False, torch.bfloat16), (True, True, torch.float32), (False, False, torch.float32)],
+    ("has_bfloat16", "is_wide", "wanted"),
+    [(True, True, torch.bfloat16), (True, False, torch.float32), (False, True, torch.float32)],
 )
 def test_a_cpu_trains_in_bfloat16_where_it_gains_and_validates_in_float32(
-    has_bfloat16, is_narrow, wanted, monkeypatch
+    has_bfloat16, is_wide, wanted, monkeypatch
 ):
     monkeypatch.setattr("govtext_core.models.devices.cpu_has_bfloat16", lambda: has_bfloat16)
     network, types = nn.Linear(1, 1), []
-    network.is_narrow = is_narrow
+    network.is_wide = is_wide
     network.register_forward_hook(lambda module, inputs, output: types.append(output.dtype))
 
     def loss(batch=None):
