@@ -52,7 +52,8 @@ def test_calls_in_any_form_become_a_corpus(whisper, say, tmp_path):
     (tmp_path / "broken.mp3").write_text("not audio")
     recordings = [
         record(tmp_path / "电话.wav", [first], "pcm_mulaw", 8000),
-        record(tmp_path / "stereo.mp3", [0 * last, last], "libmp3lame", 44_100),
+        # Not 44,100 Hz: at the default bit rate, PyAV 19.2 cannot finish writing such a file.
+        record(tmp_path / "stereo.mp3", [0 * last, last], "libmp3lame", 48_000),
         record(tmp_path / "long.m4a", [np.concatenate([first, np.zeros(31 * RATE), last])], "aac"),
         record(tmp_path / "silent.wav", [np.zeros(3 * RATE)]),
         record(tmp_path / "hiss.wav", [np.random.default_rng(0).normal(0, 0.02, 3 * RATE)]),
