@@ -76,7 +76,10 @@ class EncoderSettings(NetworkSettings, frozen=True):
         return 0
 
     def operations(self, effort: Effort, width: int, gain: float = 1) -> float:
-        """For each token of the training rows. A weight costs two to read with, and four more to train."""
+        """For each token of the training rows. A weight costs two to read with, and four more to train.
+
+        Those of training count `gain` times less, being so much quicker.
+        """
         reading = 2 * layer_weights(width) * effort.layers
         one_pass = reading + 4 * layer_weights(width) * effort.trained_layers
         training = self.passes(effort.epochs) * one_pass + 6 * effort.epochs * self.weights_above(width)
