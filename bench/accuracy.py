@@ -16,10 +16,10 @@ import pandas as pd
 
 import govtext_core as govtext
 from bench.recipe import recipe
-from govtext_core.analysis.comparison import paired_gain
 from govtext_core.corpus.cleaning import left_out
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, VALIDATION, folds
+from govtext_core.evaluation.comparison import paired_gain
 from govtext_core.text.preparation import joined
 
 COLUMNS = [

@@ -14,7 +14,7 @@ from torch.nn import functional
 import govtext_core as govtext
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TRAIN
-from govtext_core.models.devices import hardware
+from govtext_core.pretrained.devices import hardware
 from govtext_core.progress import Progress
 
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import Roles
+from govtext_core.tables.roles import Roles
 
 ROLES = Roles(title="title", body="body", label="label", time="time")
 _CLAUSE = r"[^，。,.]+.?"

@@ -5,13 +5,13 @@ import sys
 import numpy as np
 import pandas as pd
 
-from govtext_core.analysis.promise import Answers, familiarity_of
-from govtext_core.analysis.suspects import out_of_fold, suspects
 from govtext_core.corpus.corpus import Corpus, read_corpus
 from govtext_core.corpus.splitting import Splitting
-from govtext_core.routing.plan import Plan
+from govtext_core.evaluation.promise import Answers, familiarity_of
+from govtext_core.evaluation.suspects import out_of_fold, suspects
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
-from govtext_core.routing.run import train
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import train
 
 SEEDS = range(5)
 FLIPPED, FLAGGED = 0.05, 0.075

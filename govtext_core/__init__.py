@@ -6,17 +6,17 @@ from typing import Any
 _HOMES = {
     "Augmentation": "augment.settings",
     "augmented_table": "augment.export",
-    "evaluate": "analysis.metrics",
+    "evaluate": "evaluation.metrics",
     "load_router": "routing.storage",
-    "Plan": "routing.plan",
+    "Plan": "training.plan",
     "predict_files": "routing.streaming",
     "read_corpus": "corpus.corpus",
     "save_router": "routing.storage",
-    "Scores": "analysis.metrics",
+    "Scores": "evaluation.metrics",
     "Splitting": "corpus.splitting",
-    "train": "routing.run",
+    "train": "training.run",
     "UserError": "i18n",
-    "write_table": "corpus.writing",
+    "write_table": "tables.writing",
 }
 __all__ = list(_HOMES)
 

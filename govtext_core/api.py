@@ -17,11 +17,11 @@ from pydantic import BaseModel, Field
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from govtext_core.corpus.cells import PADDING
-from govtext_core.corpus.limits import MEGABYTE
 from govtext_core.faults import log_fault
 from govtext_core.i18n import UserError, _
 from govtext_core.routing.router import Router
+from govtext_core.tables.cells import PADDING
+from govtext_core.tables.limits import MEGABYTE
 from govtext_core.workspace.sharing import LOOPBACK
 
 MAX_REQUEST_BYTES = 8 * MEGABYTE

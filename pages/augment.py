@@ -1,13 +1,13 @@
 import streamlit as st
 
 from govtext_core.i18n import _
+from pages.views.augment.copies import copies
+from pages.views.augment.does_it_help import trial
+from pages.views.augment.preview import preview
+from pages.views.augment.state import open_lab
+from pages.views.augment.terms import synonyms, topic_terms
 from pages.widgets.context import need_labels
 from pages.widgets.controls import open_view
-from pages.widgets.lab.copies import copies
-from pages.widgets.lab.preview import preview
-from pages.widgets.lab.state import open_lab
-from pages.widgets.lab.terms import synonyms, topic_terms
-from pages.widgets.lab.trial import trial
 from pages.widgets.text import heading
 
 heading(

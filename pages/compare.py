@@ -2,11 +2,11 @@ import streamlit as st
 
 from govtext_core.i18n import _
 from govtext_core.workspace.runs import list_runs
-from pages.widgets.comparison import Rivals
+from pages.views.compare.comparison import Rivals
+from pages.views.compare.studies import findings, means_over_seeds, queue_study
 from pages.widgets.context import current_run, need_corpus, point_to, workspace
 from pages.widgets.controls import open_view, pick
 from pages.widgets.text import distinct, heading
-from pages.widgets.training.studies import findings, means_over_seeds, queue_study
 
 MOST_AT_FIRST = 16
 

@@ -1,10 +1,10 @@
-from govtext_core.corpus.roles import label_columns, reply_time_column
 from govtext_core.i18n import _
+from govtext_core.tables.roles import label_columns, reply_time_column
+from pages.views.corpus.edits import edit_classes, edit_words, phrases
+from pages.views.corpus.shape import crossed, overview, reply_times
+from pages.views.corpus.texts import class_terms, finder, near_duplicates
 from pages.widgets.context import need_corpus
 from pages.widgets.controls import open_view
-from pages.widgets.corpus.edits import edit_classes, edit_words, phrases
-from pages.widgets.corpus.shape import crossed, overview, reply_times
-from pages.widgets.corpus.texts import class_terms, finder, near_duplicates
 from pages.widgets.text import heading
 
 heading(_("Corpus"), _("What are these messages like, and what should be mended before training?"))

@@ -8,10 +8,10 @@ from govtext_core.corpus.summary import class_counts
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus, add_corpus
 from govtext_core.workspace.demo import delete_demo
+from pages.views.data.recordings import recordings
 from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, current_corpus, workspace
 from pages.widgets.files import choose_roles, uploaded
-from pages.widgets.recordings import recordings
 from pages.widgets.tables import (
     show_messages,
     show_table,

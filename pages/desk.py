@@ -3,13 +3,13 @@ import streamlit as st
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD
 from govtext_core.workspace.desk import Desk
+from pages.views.desk.batches import load_batch, routed_batch
+from pages.views.desk.log import decision_log
+from pages.views.desk.queues import held_queue, labelling_queue
+from pages.views.desk.typed import typed_message
 from pages.widgets.context import current_corpus, current_run, need_corpus, point_to
 from pages.widgets.controls import open_view
-from pages.widgets.desk.batches import load_batch, routed_batch
-from pages.widgets.desk.choices import choose_advisers, choose_column, model_for, new_column_form
-from pages.widgets.desk.log import decision_log
-from pages.widgets.desk.queues import held_queue, labelling_queue
-from pages.widgets.desk.typed import typed_message
+from pages.widgets.desk_choices import choose_advisers, choose_column, model_for, new_column_form
 from pages.widgets.routed import say_if_all_is_held
 from pages.widgets.text import heading, plain
 

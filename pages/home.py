@@ -1,10 +1,10 @@
 import streamlit as st
 
 from govtext_core.i18n import _
+from pages.views.home.tour import tour
 from pages.widgets.context import current_corpus, current_run, workspace
 from pages.widgets.demo import demo_buttons
 from pages.widgets.text import heading, plain
-from pages.widgets.tour import tour
 
 heading(
     _("govtext: every message to the right desk"),

@@ -1,7 +1,7 @@
 from govtext_core.i18n import _
+from pages.views.hotspots.groups import hot_spots, topics_over_time
 from pages.widgets.context import need_corpus
 from pages.widgets.controls import open_view
-from pages.widgets.hot_spots import hot_spots, topics_over_time
 from pages.widgets.text import heading
 
 heading(_("Hot spots"), _("Which matters do many people write about, and which are growing?"))

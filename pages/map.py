@@ -1,17 +1,17 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.projection import MOST_POINTS, USUAL_POINTS, Method, sketch
-from govtext_core.analysis.search import search
 from govtext_core.charts.message_map import Colouring
 from govtext_core.charts.palette import WARNING
+from govtext_core.explore.projection import MOST_POINTS, USUAL_POINTS, Method, sketch
+from govtext_core.explore.search import search
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.maps import POINTS, Layout
+from pages.views.map.colours import choose_colouring, colouring, narrowed
+from pages.views.map.view import explore
 from pages.widgets.context import current_run, need_corpus
 from pages.widgets.controls import switch
 from pages.widgets.jobs import computed
-from pages.widgets.map.colours import choose_colouring, colouring, narrowed
-from pages.widgets.map.view import explore
 from pages.widgets.text import heading
 
 heading(_("Map"), _("Which messages are alike? Each is a point, and like ones lie together."))

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from govtext_core.analysis.promise import Answers
-from govtext_core.analysis.routings import on_test_rows
 from govtext_core.charts.reliability import coverage_chart, reliability_chart
+from govtext_core.evaluation.assignments import on_test_rows
+from govtext_core.evaluation.promise import Answers
 from govtext_core.i18n import _
-from govtext_core.routing.plan import Plan
 from govtext_core.routing.policy import ROUTE
+from govtext_core.training.plan import Plan
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.demo import PROMISE
 from pages.widgets.charts import show_chart
@@ -90,7 +90,7 @@ with reliability:
 
 if test and learned:
     routed = run.predictions[test.decisions(policy) == ROUTE]
-    routings = on_test_rows(run.corpus, routed, run.name)
+    assignments = on_test_rows(run.corpus, routed, run.name)
     cases = Cases(learned, run.corpus, run)
     cases.offer_undo()
-    cases.show(routings.shown(routings.astray), _("Test messages that would be routed wrongly"))
+    cases.show(assignments.shown(assignments.astray), _("Test messages that would be routed wrongly"))

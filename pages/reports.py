@@ -37,13 +37,15 @@ def choose_scope(classes: pd.Index, times: pd.Series) -> Scope:
 
 
 def on_misroutes() -> Report:
-    meaning, routings = choose_meaning(saved, run)
+    meaning, assignments = choose_meaning(saved, run)
     if meaning == TEST and run and (test := tested_answers(run)):
         # The policy may have changed since the model was tested.
-        routings = replace(routings, table=routings.table.assign(decision=test.decisions(run.router.policy)))
-    scope = choose_scope(routings.scores.confusion.index, routings.times)
+        assignments = replace(
+            assignments, table=assignments.table.assign(decision=test.decisions(run.router.policy))
+        )
+    scope = choose_scope(assignments.scores.confusion.index, assignments.times)
     with st.spinner(_("Writing the report")):
-        return review_report(routings, scope)
+        return review_report(assignments, scope)
 
 
 def on_workload(desk: Desk) -> Report:

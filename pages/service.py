@@ -10,11 +10,11 @@ from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.runs import SavedRun
 from govtext_core.workspace.tasks.desk import Trial
 from govtext_core.workspace.tasks.training import Retraining
+from pages.views.service.candidate import show_trial
+from pages.views.service.weeks import week_by_week
 from pages.widgets.context import ask_for_labels, choose, need_corpus, need_run, visitor, workspace
-from pages.widgets.desk.choices import choose_column, model_for
+from pages.widgets.desk_choices import choose_column, model_for
 from pages.widgets.jobs import computed, watch
-from pages.widgets.service.trial import show_trial
-from pages.widgets.service.weeks import week_by_week
 from pages.widgets.tables import show_table
 from pages.widgets.text import distinct, heading, plain, section
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.suspects import suspects
+from govtext_core.evaluation.suspects import suspects
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.suspects import REFRESH, OutOfFold
 from pages.widgets.context import need_corpus

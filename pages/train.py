@@ -1,16 +1,16 @@
 import streamlit as st
 
 from govtext_core.i18n import _
-from govtext_core.routing.run import check_labels
+from govtext_core.training.run import check_labels
 from govtext_core.workspace.desk import desk_columns
 from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
+from pages.views.train.queue import training_queue
 from pages.widgets.context import need_labels, workspace
 from pages.widgets.controls import pick
+from pages.widgets.plan import choose_model, choose_plan, forecast
 from pages.widgets.text import heading
-from pages.widgets.training.plan import choose_model, choose_plan, forecast
-from pages.widgets.training.queue import training_queue
 
 heading(_("Train"), _("What should the model learn? It is tested on messages that it has never seen."))
 saved = need_labels()

@@ -6,7 +6,7 @@ import pandas as pd
 
 from govtext_core import read_corpus
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import Roles
+from govtext_core.tables.roles import Roles
 from govtext_core.workspace.corpora import SAMPLE, add_corpus
 
 TINY_ENCODER = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}

@@ -11,7 +11,7 @@ import psutil
 from bench import speed
 from bench.speed import features, ratios, waits
 from bench.speed.measuring import attempt, failures
-from bench.speed.scene import Stage
+from bench.speed.workbench import Stage
 
 SIZES = (1000, 10_000, 100_000)
 # Each part, and the sizes at which it runs unless --rows names others.

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 from bench.speed.measuring import seconds
-from bench.speed.scene import Scene
+from bench.speed.workbench import Scene
 from tests.browser.driving import Server, Visit
 
 # The clock starts again when the pointer goes down, which leaves out Playwright's search for the control.

@@ -25,7 +25,7 @@ CALLS: dict[str, Callable] = {
 
 
 def _train(model: str, corpus: object) -> object:
-    from govtext_core.routing.plan import exact_epochs
+    from govtext_core.training.plan import exact_epochs
 
     settings = exact_epochs(model, 1) | ({"encoder": "small"} if model == "cst-sca" else {})
     return govtext.train(corpus, govtext.Plan(model=model, settings=settings))

@@ -8,8 +8,8 @@ from functools import partial
 from bench.speed import calls
 from bench.speed.browsing import Tab, opened
 from bench.speed.measuring import GOVTEXT, Cost, attempt, cost, heading, python, row, seconds, shown
-from bench.speed.scene import Scene, Stage
 from bench.speed.serving import served
+from bench.speed.workbench import Scene, Stage
 from govtext_core.api import MAX_BATCH
 
 Features = dict[str, Callable[[], Cost]]

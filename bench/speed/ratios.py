@@ -10,7 +10,7 @@ import govtext_core as govtext
 from bench.inputs import ROLES, recombined
 from bench.recipe import recipe
 from bench.speed.measuring import GOVTEXT, attempt, heading, python, row, seconds, shown
-from bench.speed.scene import Stage
+from bench.speed.workbench import Stage
 from govtext_core.augment.augmenter import augment
 from govtext_core.augment.export import labelled_originals, with_copies
 from govtext_core.corpus.corpus import Corpus

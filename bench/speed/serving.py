@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 from bench.speed.measuring import GOVTEXT
-from bench.speed.scene import Scene
+from bench.speed.workbench import Scene
 from tests.browser.driving import free_port, listens
 from tests.processes import eventually
 

@@ -8,9 +8,9 @@ from statistics import median
 
 from bench.speed.browsing import Tab, chromium, opened, serving
 from bench.speed.measuring import GOVTEXT, attempt, heading, python, row, seconds, shown
-from bench.speed.scene import Scene, Stage
 from bench.speed.serving import served
-from govtext_core.routing.plan import Plan, exact_epochs
+from bench.speed.workbench import Scene, Stage
+from govtext_core.training.plan import Plan, exact_epochs
 from govtext_core.workspace import jobs
 from govtext_core.workspace.tasks.training import Training
 from tests.browser.driving import Visit

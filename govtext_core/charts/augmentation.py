@@ -7,10 +7,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from govtext_core.analysis.trial import METHODS, Trial
 from govtext_core.augment.operations import Piece
 from govtext_core.charts.axes import name_axis
 from govtext_core.charts.palette import COLOURS, GREY, MAIN, WARNING
+from govtext_core.evaluation.augmentation_trial import METHODS, Trial
 from govtext_core.i18n import _
 
 # Each change has its own line as well as its colour, for readers who cannot tell the colours apart.

@@ -3,9 +3,9 @@
 import altair as alt
 import pandas as pd
 
-from govtext_core.analysis.metrics import Estimate
 from govtext_core.charts.axes import name_axis
 from govtext_core.charts.palette import MAIN
+from govtext_core.evaluation.metrics import Estimate
 
 
 def interval_chart(estimates: dict[str, Estimate], title: str) -> alt.LayerChart:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from govtext_core.analysis.projection import densest_places
 from govtext_core.charts.axes import text_width
 from govtext_core.charts.palette import GREY, MAIN, WARNING
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.projection import densest_places
 
 _HEIGHT = 560
 _WIDTH = 760  # pixels that the points are taken to span, when names are kept apart

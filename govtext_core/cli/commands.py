@@ -17,7 +17,6 @@ from govtext_core.cli.options import (
     AsJson,
     Columns,
     Day,
-    Device,
     Files,
     Folder,
     Out,
@@ -26,6 +25,7 @@ from govtext_core.cli.options import (
     with_columns,
 )
 from govtext_core.i18n import _
+from govtext_core.pretrained import Device
 from govtext_core.progress import Progress
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def augment(
     seed: Seed = 0,
 ) -> None:
     """Write the messages and augmented copies of them."""
-    from govtext_core.corpus.writing import check_output
+    from govtext_core.tables.writing import check_output
 
     check_output(out, files)
     corpus = _read(govtext.read_corpus, files, columns)
@@ -115,9 +115,9 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Train a model, test it and save it."""
-    from govtext_core.routing.plan import exact_epochs, preset_augmentation
-    from govtext_core.routing.run import check_labels
     from govtext_core.routing.storage import check_destination
+    from govtext_core.training.plan import exact_epochs, preset_augmentation
+    from govtext_core.training.run import check_labels
 
     check_destination(out)
     settings: dict[str, Any] = {
@@ -195,8 +195,8 @@ def report(
     device: Device = "auto",
 ) -> None:
     """Write a report on where a model sends a file's messages."""
-    from govtext_core.corpus.writing import protect_inputs
     from govtext_core.reports.writing import write_report
+    from govtext_core.tables.writing import protect_inputs
 
     protect_inputs(out, files)
     router = govtext.load_router(folder, device)

@@ -9,8 +9,8 @@ from govtext_core.i18n import _, language
 from govtext_core.progress import Progress, Update
 
 if TYPE_CHECKING:
-    from govtext_core.analysis.metrics import Scores
     from govtext_core.corpus.corpus import Corpus
+    from govtext_core.evaluation.metrics import Scores
 
 
 def tell(sentence: str) -> None:
@@ -18,7 +18,7 @@ def tell(sentence: str) -> None:
 
 
 def tell_roles(corpus: "Corpus", with_label: bool = True) -> None:
-    from govtext_core.corpus.roles import label_columns
+    from govtext_core.tables.roles import label_columns
 
     roles = corpus.roles
     if with_label and roles.label is None:

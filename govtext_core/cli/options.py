@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -15,7 +15,6 @@ Out = Annotated[Path, Option(metavar="FILE", help="An .xlsx, .csv or .tsv file t
 _Column = Annotated[str | None, Option(metavar="COLUMN", help="Overrides the guess.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-Device = Literal["auto", "cpu", "cuda", "mps"]
 Day = Annotated[datetime | None, Option(formats=["%Y-%m-%d"])]
 Port = Annotated[int, Option(min=1, max=65535)]
 Columns = dict[str, str | None]  # by role

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from govtext_core.corpus.cells import as_labels, as_text, as_times
 from govtext_core.corpus.duplicates import near_duplicate_groups
-from govtext_core.corpus.reading import Source, read_table
-from govtext_core.corpus.roles import Roles, guess_roles
 from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT, Progress
+from govtext_core.tables.cells import as_labels, as_text, as_times
+from govtext_core.tables.reading import Source, read_table
+from govtext_core.tables.roles import Roles, guess_roles
 from govtext_core.text.language import Language, detect_language
 from govtext_core.text.preparation import Preparation
 

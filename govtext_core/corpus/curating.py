@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from govtext_core.corpus.cells import label_key
 from govtext_core.corpus.corpus import Curation
 from govtext_core.i18n import UserError
+from govtext_core.tables.cells import label_key
 
 
 def with_names(curation: Curation, column: str, names: dict[str, str], classes: Iterable[str]) -> Curation:

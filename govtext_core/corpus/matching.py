@@ -5,10 +5,10 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.cells import label_key
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import Roles, guess_roles
 from govtext_core.i18n import UserError
+from govtext_core.tables.cells import label_key
+from govtext_core.tables.roles import Roles, guess_roles
 
 NEW = -1
 

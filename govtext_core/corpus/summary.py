@@ -6,7 +6,7 @@ import pandas as pd
 
 from govtext_core.corpus.cleaning import DUPLICATE, EMPTY, UNLABELLED, left_out
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import label_columns
+from govtext_core.tables.roles import label_columns
 
 
 def class_counts(corpus: Corpus) -> pd.Series:

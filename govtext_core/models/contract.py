@@ -13,11 +13,11 @@ import pandas as pd
 from pydantic import BaseModel
 
 from govtext_core.i18n import UserError
+from govtext_core.pretrained import Device
 from govtext_core.progress import SILENT, Progress
 from govtext_core.text.preparation import Preparation, joined
 
 Preset = Literal["tuned", "paper"]
-Device = Literal["auto", "cpu", "cuda", "mps"]
 
 
 class Settings(BaseModel, frozen=True, extra="forbid"):

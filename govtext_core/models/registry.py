@@ -17,34 +17,46 @@ class Entry(NamedTuple):
 
 
 MODELS = {
-    "linear": Entry("linear.Linear", N_("Ready in seconds and hard to beat: start here."), uses_torch=False),
-    "btcam": Entry("btcam.Btcam", N_("A network that attends to key words; made for uneven departments.")),
+    "linear": Entry(
+        "linear.model.Linear", N_("Ready in seconds and hard to beat: start here."), uses_torch=False
+    ),
+    "btcam": Entry(
+        "neural.btcam.Btcam", N_("A network that attends to key words; made for uneven departments.")
+    ),
     "hybrid": Entry(
-        "hybrid.Hybrid", N_("A network that reads title and body apart; made for long petitions.")
+        "neural.hybrid.Hybrid", N_("A network that reads title and body apart; made for long petitions.")
     ),
     "intent": Entry(
         "intent.Intent", N_("Tells complaints from questions and proposals by their style."), uses_torch=False
     ),
     "cst-sca": Entry(
-        "cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
+        "encoders.cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
     ),
-    "best": Entry("best.Best", N_("Blends whatever can be trained in the time given; half an hour at most.")),
-    "words": Entry("linear_kin.WordLinear", N_("The linear model on words and word pairs."), True, False),
+    "best": Entry(
+        "ensemble.best.Best", N_("Blends whatever can be trained in the time given; half an hour at most.")
+    ),
+    "words": Entry(
+        "linear.variants.WordLinear", N_("The linear model on words and word pairs."), True, False
+    ),
     "nbsvm": Entry(
-        "linear_kin.NbSvm", N_("A linear machine whose features naive Bayes has weighed."), True, False
+        "linear.variants.NbSvm", N_("A linear machine whose features naive Bayes has weighed."), True, False
     ),
     "factored": Entry(
-        "factored.Factored",
+        "linear.factored.Factored",
         N_("A linear model for many small classes, which learn from each other."),
         True,
         False,
     ),
-    "fasttext": Entry("baselines.FastText", N_("The mean of word and word-pair vectors."), True),
-    "textcnn": Entry("baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
-    "textrnn": Entry("baselines.TextRnn", N_("The last states of a BiLSTM."), True),
-    "bilstm-att": Entry("baselines.BilstmAttention", N_("A BiLSTM with attention over its states."), True),
-    "dpcnn": Entry("baselines.Dpcnn", N_("A deep pyramid of convolutions."), True),
-    "encoder": Entry("encoder.FineTunedEncoder", N_("A pretrained encoder such as BERT, fine-tuned."), True),
+    "fasttext": Entry("neural.baselines.FastText", N_("The mean of word and word-pair vectors."), True),
+    "textcnn": Entry("neural.baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
+    "textrnn": Entry("neural.baselines.TextRnn", N_("The last states of a BiLSTM."), True),
+    "bilstm-att": Entry(
+        "neural.baselines.BilstmAttention", N_("A BiLSTM with attention over its states."), True
+    ),
+    "dpcnn": Entry("neural.baselines.Dpcnn", N_("A deep pyramid of convolutions."), True),
+    "encoder": Entry(
+        "encoders.encoder.FineTunedEncoder", N_("A pretrained encoder such as BERT, fine-tuned."), True
+    ),
 }
 
 

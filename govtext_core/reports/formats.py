@@ -9,10 +9,10 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from govtext_core.analysis.misroutes import most_confused
-from govtext_core.corpus.writing import workbook_bytes
+from govtext_core.evaluation.misroutes import most_confused
 from govtext_core.i18n import _, language
 from govtext_core.reports.document import Report, Section
+from govtext_core.tables.writing import workbook_bytes
 
 _MOST_IN_MATRIX = 16  # what fits across a sheet of paper
 

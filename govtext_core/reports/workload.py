@@ -4,9 +4,9 @@ from functools import partial
 
 import pandas as pd
 
-from govtext_core.analysis.overview import periods
-from govtext_core.analysis.terms import distinctive_terms
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.overview import periods
+from govtext_core.explore.terms import distinctive_terms
 from govtext_core.i18n import UserError, _
 from govtext_core.reports.document import EXCERPT, Figure, Report, Scope, Section, listing
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE

@@ -3,10 +3,9 @@
 from datetime import date
 from pathlib import Path
 
-from govtext_core.analysis.routings import Routings
-from govtext_core.corpus.cells import label_key
 from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.evaluation.assignments import Assignments
 from govtext_core.files import atomic
 from govtext_core.i18n import N_, UserError, _
 from govtext_core.progress import SILENT, Progress
@@ -15,6 +14,7 @@ from govtext_core.reports.formats import FORMATS
 from govtext_core.reports.review import review_report
 from govtext_core.reports.workload import workload_report
 from govtext_core.routing.router import Router
+from govtext_core.tables.cells import label_key
 
 
 def write_report(
@@ -49,7 +49,7 @@ def write_report(
         if len(scored) < len(rows):
             basis += " " + _("Left out for having no label or no text: {n:,}.", n=len(rows) - len(scored))
         table = routed.assign(label=labels).loc[scored]
-        report = review_report(Routings(corpus, table, basis, _("Label"), _("Suggested")), scope)
+        report = review_report(Assignments(corpus, table, basis, _("Label"), _("Suggested")), scope)
     else:
         basis = _(
             "These messages have no labels that the model knows, so the report shows what it suggests, "

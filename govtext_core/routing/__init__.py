@@ -1,1 +1,1 @@
-"""The router, its calibration and policy, and the path from a corpus to a run."""
+"""The router: a model with its confidence and policy, and how it is stored."""

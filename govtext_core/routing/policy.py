@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut
-from govtext_core.routing.familiarity import STRANGE, USUAL
+from govtext_core.routing.novelty import STRANGE, USUAL
 
 ROUTE, SHARE, HOLD = N_("route"), N_("share"), N_("hold")
 _NEVER = 2.0  # above every probability

@@ -7,17 +7,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.cells import label_key
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.reading import Source, read_table
-from govtext_core.corpus.roles import Roles, guess_roles
 from govtext_core.i18n import N_, UserError
 from govtext_core.models.contract import HeldOut, Model, Span
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.calibration import calibrate, fit_temperature
-from govtext_core.routing.familiarity import Familiarity
 from govtext_core.routing.keywords import keywords
+from govtext_core.routing.novelty import Familiarity
 from govtext_core.routing.policy import Policy, ranking
+from govtext_core.tables.cells import label_key
+from govtext_core.tables.reading import Source, read_table
+from govtext_core.tables.roles import Roles, guess_roles
 from govtext_core.text.preparation import joined
 from govtext_core.text.threads import in_threads
 

@@ -13,14 +13,15 @@ from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from govtext_core.corpus.roles import Roles
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
-from govtext_core.models.contract import Device, HeldOut, damaged
+from govtext_core.models.contract import HeldOut, damaged
 from govtext_core.models.registry import model_class, model_settings
-from govtext_core.routing.familiarity import Familiarity
+from govtext_core.pretrained import Device
+from govtext_core.routing.novelty import Familiarity
 from govtext_core.routing.policy import Policy
 from govtext_core.routing.router import Router
+from govtext_core.tables.roles import Roles
 from govtext_core.text.preparation import Preparation
 
 FORMAT = 2  # 1 is read as it is: 2 only adds subwords to networks, and members to `best`

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from govtext_core.corpus.batches import Batches, on_disk
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.reading import Source, read_batches
-from govtext_core.corpus.roles import Roles
-from govtext_core.corpus.writing import check_output, output, write_batches
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.router import Router
+from govtext_core.tables.batches import Batches, on_disk
+from govtext_core.tables.reading import Source, read_batches
+from govtext_core.tables.roles import Roles
+from govtext_core.tables.writing import check_output, output, write_batches
 
 _READING = 0.15  # of the work
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.formats.grids import check_size
 from govtext_core.corpus.matching import NEW, as_export_of, in_todays_names, stacked, stored_rows
 from govtext_core.i18n import N_
+from govtext_core.tables.formats.grids import check_size
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus, find_corpus
 from govtext_core.workspace.runs import list_runs

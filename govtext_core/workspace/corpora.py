@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.corpus import Corpus, Curation
-from govtext_core.corpus.roles import Roles
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
 from govtext_core.paths import ASSETS
+from govtext_core.tables.roles import Roles
 from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"

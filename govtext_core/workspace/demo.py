@@ -2,12 +2,12 @@
 
 from filelock import FileLock
 
-from govtext_core.analysis.projection import USUAL_POINTS
 from govtext_core.corpus.corpus import Corpus, read_corpus
+from govtext_core.explore.projection import USUAL_POINTS
 from govtext_core.i18n import N_
 from govtext_core.progress import SILENT
-from govtext_core.routing.plan import Plan
 from govtext_core.routing.policy import HOLD
+from govtext_core.training.plan import Plan
 from govtext_core.workspace import decisions, jobs, service
 from govtext_core.workspace.appending import append
 from govtext_core.workspace.corpora import SAMPLE, SavedCorpus, add_corpus, list_corpora

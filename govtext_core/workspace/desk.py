@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from govtext_core.analysis.wording import kept_with_messages
-from govtext_core.corpus.cells import PADDING, label_key
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import in_todays_names
-from govtext_core.corpus.roles import label_columns
+from govtext_core.explore.message_vectors import kept_with_messages
 from govtext_core.files import atomic
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
+from govtext_core.tables.cells import PADDING, label_key
+from govtext_core.tables.roles import label_columns
 from govtext_core.workspace import decisions, service
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.runs import SavedRun

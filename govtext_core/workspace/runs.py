@@ -9,17 +9,17 @@ from pathlib import Path
 import pandas as pd
 from pydantic import BaseModel
 
-from govtext_core.analysis.metrics import Scores
 from govtext_core.corpus.corpus import Corpus, Curation
-from govtext_core.corpus.roles import Roles
 from govtext_core.corpus.splitting import UNUSED
+from govtext_core.evaluation.metrics import Scores
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.retraining import RESERVED
 from govtext_core.routing.router import Router
-from govtext_core.routing.run import Run
 from govtext_core.routing.storage import MANIFEST, load_router, save_policy, save_router
+from govtext_core.tables.roles import Roles
+from govtext_core.training.plan import Plan
+from govtext_core.training.retraining import RESERVED
+from govtext_core.training.run import Run
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace
 

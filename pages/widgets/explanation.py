@@ -5,9 +5,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.neighbours import similar_messages
 from govtext_core.charts.highlights import highlighted, mark
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.similar_cases import similar_messages
 from govtext_core.i18n import _
 from govtext_core.routing.policy import ranking
 from govtext_core.routing.router import Router

@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.reading import SUFFIXES, Upload
-from govtext_core.corpus.roles import Roles
 from govtext_core.i18n import UserError, _
+from govtext_core.tables.reading import SUFFIXES, Upload
+from govtext_core.tables.roles import Roles
 
 
 def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[str, Corpus] | None:

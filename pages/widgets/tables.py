@@ -9,8 +9,8 @@ import streamlit as st
 
 from govtext_core.charts.axes import text_width
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.writing import table_bytes, workbook_bytes
 from govtext_core.i18n import _
+from govtext_core.tables.writing import table_bytes, workbook_bytes
 from pages.widgets.marking import file_name, marked, notice
 from pages.widgets.text import plain
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from govtext_core.analysis.trial import METHODS, NONE, Trial, run_trial, trial_parts
 from govtext_core.augment.augmenter import Augmenter, Learned, augment
 from govtext_core.augment.differences import differences
 from govtext_core.augment.edits import with_classes, with_list, with_synonyms
@@ -14,10 +13,11 @@ from govtext_core.augment.topics import Topics
 from govtext_core.charts.augmentation import marked_copy
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, Splitting, split
+from govtext_core.evaluation.augmentation_trial import METHODS, NONE, Trial, run_trial, trial_parts
 from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT
-from govtext_core.routing.plan import Plan
 from govtext_core.text.preparation import Preparation
+from govtext_core.training.plan import Plan
 from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks.lab import SEED, Copies, training_rows

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from govtext_core.i18n import UserError
-from govtext_core.text.hub import fetch
+from govtext_core.pretrained.hub import fetch
 from govtext_core.workspace.corpora import list_corpora
 from govtext_core.workspace.store import Workspace
 

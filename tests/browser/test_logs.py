@@ -100,6 +100,6 @@ def test_a_worker(tmp_path, monkeypatch):
     saved = add_corpus(Workspace(tmp_path / "workspace"), "letters", samples.corpus(10))
     task = jobs.submit(saved.workspace, Training.named(saved, "department", Plan())).task
     worker = "govtext_core.workspace.worker", saved.workspace.folder, task.lane
-    with faulty("govtext_core.routing.run:check_labels", *worker, folder=tmp_path):
+    with faulty("govtext_core.training.run:check_labels", *worker, folder=tmp_path):
         told = str(eventually(lambda: jobs.latest_job(saved.workspace, task).error))
         assert "LookupError" in told and "chickens" not in told

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from govtext_core.corpus.corpus import Corpus, read_corpus
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.run import train
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import train
 from govtext_core.workspace.corpora import SAMPLE, add_corpus, find_corpus
 from govtext_core.workspace.decisions import history, standing
 from govtext_core.workspace.desk import Desk

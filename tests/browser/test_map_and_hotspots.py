@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.routing.run import train
+from govtext_core.training.run import train
 from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.jobs import lane_lock
 from govtext_core.workspace.runs import add_run

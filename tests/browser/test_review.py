@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from govtext_core.routing.run import train
+from govtext_core.training.run import train
 from govtext_core.workspace import decisions
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import add_run

@@ -4,16 +4,16 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from govtext_core.analysis import terms
-from govtext_core.analysis.overview import Replies, cross_table, length_bands, periods
-from govtext_core.analysis.phrases import GIVEAWAY, STOCK, telling_phrases
-from govtext_core.analysis.repeats import repeat_groups, repeated_rows
-from govtext_core.analysis.search import holding, search
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.curating import with_names, word_list
-from govtext_core.corpus.roles import Roles
+from govtext_core.explore import terms
+from govtext_core.explore.overview import Replies, cross_table, length_bands, periods
+from govtext_core.explore.phrases import GIVEAWAY, STOCK, telling_phrases
+from govtext_core.explore.repeats import repeat_groups, repeated_rows
+from govtext_core.explore.search import holding, search
 from govtext_core.i18n import UserError
-from govtext_core.routing.run import train
+from govtext_core.tables.roles import Roles
+from govtext_core.training.run import train
 from tests import samples
 
 

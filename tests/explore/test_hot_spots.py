@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from govtext_core.analysis import clustering
-from govtext_core.analysis.heat import Period, likes, rank
-from govtext_core.analysis.hotspots import Groups, find_hot_spots
-from govtext_core.analysis.themes import find_topics
 from govtext_core.corpus.corpus import Corpus, Curation, read_corpus
-from govtext_core.corpus.roles import Roles
+from govtext_core.explore import clustering
+from govtext_core.explore.heat import Period, likes, rank
+from govtext_core.explore.hotspots import Groups, find_hot_spots
+from govtext_core.explore.topics import find_topics
 from govtext_core.i18n import UserError
+from govtext_core.tables.roles import Roles
 from govtext_core.workspace.corpora import SAMPLE
 from tests import samples
 

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from govtext_core.analysis import projection
-from govtext_core.analysis.neighbours import similar_messages
-from govtext_core.analysis.projection import densest_places, map_rows, project, sketch, wording_embeddings
 from govtext_core.charts.message_map import Colouring, map_chart
 from govtext_core.charts.palette import class_colours
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import Roles
+from govtext_core.explore import projection
+from govtext_core.explore.projection import densest_places, map_rows, project, sketch, wording_embeddings
+from govtext_core.explore.similar_cases import similar_messages
 from govtext_core.i18n import UserError
 from govtext_core.progress import Cancelled, Progress
+from govtext_core.tables.roles import Roles
 from tests import samples
 
 

@@ -7,13 +7,13 @@ from torch import nn
 from torch.nn import functional
 
 from govtext_core import Augmentation, train
-from govtext_core.models.btcam import BtcamNetwork, BtcamSettings
-from govtext_core.models.hybrid import Hybrid, HybridNetwork, HybridSettings
-from govtext_core.models.layers import Bidirectional
+from govtext_core.models.neural.btcam import BtcamNetwork, BtcamSettings
+from govtext_core.models.neural.hybrid import Hybrid, HybridNetwork, HybridSettings
+from govtext_core.models.neural.layers import Bidirectional
 from govtext_core.models.registry import model_settings
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.studies import STUDIES, study_plans
 from govtext_core.text.preparation import Preparation
+from govtext_core.training.plan import Plan
+from govtext_core.training.studies import STUDIES, study_plans
 from tests import samples
 from tests.models.test_contract import quick_plan
 

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from govtext_core import Augmentation, Plan, load_router, save_router, train
-from govtext_core.models import best, frozen
 from govtext_core.models.blending import blend_weights
+from govtext_core.models.encoders import frozen
+from govtext_core.models.ensemble import best
 from govtext_core.progress import Progress
 from tests import samples
 

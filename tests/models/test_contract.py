@@ -8,10 +8,10 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import Splitting
 from govtext_core.models.registry import MODELS, model_class, model_settings
 from govtext_core.progress import Cancelled, Progress
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.run import train
 from govtext_core.routing.storage import load_router, save_router
 from govtext_core.text.preparation import joined
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import train
 from tests import samples
 
 QUICK = {

@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from govtext_core.i18n import UserError
-from govtext_core.models.cst_sca import CstScaNetwork, CstScaSettings, weighted_loss
-from govtext_core.models.examples import Examples
-from govtext_core.models.sentiment_knowledge import SentimentKnowledge
-from govtext_core.models.sentiment_pretraining import Guesser, pretrain, puzzle
-from govtext_core.models.tokens import Tokens
-from govtext_core.models.transformer import FAMILIES, Encoder, SmallEncoder, positions
+from govtext_core.models.encoders.cst_sca import CstScaNetwork, CstScaSettings, weighted_loss
+from govtext_core.models.encoders.sentiment_knowledge import SentimentKnowledge
+from govtext_core.models.encoders.sentiment_pretraining import Guesser, pretrain, puzzle
+from govtext_core.models.encoders.transformer import FAMILIES, Encoder, SmallEncoder, positions
+from govtext_core.models.neural.examples import Examples
+from govtext_core.pretrained import hub
+from govtext_core.pretrained.tokens import Tokens
 from govtext_core.progress import SILENT, Progress
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.run import train
 from govtext_core.routing.storage import load_router, save_router
-from govtext_core.text import hub
 from govtext_core.text.preparation import Preparation
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import train
 from tests import samples
 
 REVIEWS = 8 * [
@@ -190,13 +190,13 @@ def test_a_saved_model_needs_no_source_and_names_no_path(folder, tmp_path, model
 
 
 def test_as_many_layers_are_kept_and_trained_as_fit_the_time(folder, monkeypatch):
-    monkeypatch.setattr("govtext_core.models.encoder.speed", lambda on_gpu, threads: 100_000)
-    monkeypatch.setattr("govtext_core.models.effort.cpu_has_bfloat16", lambda: False)
+    monkeypatch.setattr("govtext_core.models.encoders.encoder.speed", lambda on_gpu, threads: 100_000)
+    monkeypatch.setattr("govtext_core.models.encoders.budget.cpu_has_bfloat16", lambda: False)
     used = [
         fitted(folder, "encoder", SILENT.within(seconds)).model.settings for seconds in (50, 330, math.inf)
     ]
     assert [(own.layers, own.trained_layers) for own in used] == [(1, 1), (3, 1), (3, 3)]
-    monkeypatch.setattr("govtext_core.models.effort.cpu_has_bfloat16", lambda: True)
+    monkeypatch.setattr("govtext_core.models.encoders.budget.cpu_has_bfloat16", lambda: True)
     assert fitted(folder, "encoder", SILENT.within(330)).model.settings.trained_layers > 1
 
 

@@ -6,8 +6,8 @@ import torch
 
 from govtext_core import load_router, save_router, train
 from govtext_core.i18n import N_
-from govtext_core.models.devices import hardware
 from govtext_core.models.registry import MODELS
+from govtext_core.pretrained.devices import hardware
 from govtext_core.progress import Progress
 from tests import samples
 from tests.models.test_contract import quick_plan

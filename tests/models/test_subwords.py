@@ -1,7 +1,7 @@
 import numpy as np
 import torch
 
-from govtext_core.models.subwords import Subwords
+from govtext_core.models.neural.subwords import Subwords
 from govtext_core.text.ngrams import Characters, bucket
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from govtext_core.models.svm import Chunk, fit_svm
+from govtext_core.models.linear.svm import Chunk, fit_svm
 from govtext_core.progress import SILENT
 
 

@@ -6,8 +6,8 @@ import torch
 from torch import nn
 
 from govtext_core.i18n import UserError
-from govtext_core.models.examples import Examples
-from govtext_core.models.trainer import Schedule, train_network
+from govtext_core.models.neural.examples import Examples
+from govtext_core.models.neural.trainer import Schedule, train_network
 from govtext_core.progress import SILENT, Progress
 
 EXAMPLES = Examples.of([[[1 + row % 5] * (1 + row % 3) for row in range(32)]], torch.device("cpu"))
@@ -55,7 +55,7 @@ def test_a_deadline_that_has_passed_leaves_one_step():
 def test_a_cpu_trains_in_bfloat16_where_it_gains_and_validates_in_float32(
     has_bfloat16, is_wide, wanted, monkeypatch
 ):
-    monkeypatch.setattr("govtext_core.models.devices.cpu_has_bfloat16", lambda: has_bfloat16)
+    monkeypatch.setattr("govtext_core.pretrained.devices.cpu_has_bfloat16", lambda: has_bfloat16)
     network, types = nn.Linear(1, 1), []
     network.is_wide = is_wide
     network.register_forward_hook(lambda module, inputs, output: types.append(output.dtype))

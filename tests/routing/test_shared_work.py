@@ -6,7 +6,7 @@ import pytest
 
 from govtext_core import Plan, Splitting, train
 from govtext_core.corpus.splitting import split
-from govtext_core.models import linear
+from govtext_core.models.linear import model as linear
 from govtext_core.progress import Progress
 from govtext_core.routing import router as routing
 from govtext_core.routing.keywords import keywords

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from govtext_core.paths import ROOT
-from govtext_core.routing.run import train
+from govtext_core.training.run import train
 from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.runs import add_run
 from govtext_core.workspace.store import FOLDER_VARIABLE, Workspace

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from govtext_core.i18n import N_
-from govtext_core.models.intent.scaling import even_weights
+from govtext_core.models.intent.platt_scaling import even_weights
 from govtext_core.models.intent.scorers import (
     MAX_DEPTH,
     Forest,

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.cells import exact_text, label_key
 from govtext_core.paths import ASSETS
+from govtext_core.tables.cells import exact_text, label_key
 
 # What a header says besides its subject: user_followers_count, Número de seguidores, 粉丝数量.
 _DRESSING = re.compile(

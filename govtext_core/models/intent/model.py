@@ -12,10 +12,11 @@ from scipy.special import log_expit, logit
 
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut, Model, Settings, damaged, softmax
-from govtext_core.models.intent import findings, storing, wording
+from govtext_core.models.intent import findings, storing
+from govtext_core.models.intent import text_scores as wording
 from govtext_core.models.intent.features import FEATURES, Style
 from govtext_core.models.intent.selection import Rules, Trials, select
-from govtext_core.models.linear import Linear
+from govtext_core.models.linear.model import Linear
 from govtext_core.progress import Progress
 
 _FILE = "intent.safetensors"

@@ -6,7 +6,7 @@ import numpy as np
 
 from govtext_core.corpus.splitting import folds
 from govtext_core.i18n import N_
-from govtext_core.models.intent.scaling import even_weights, fit_lines
+from govtext_core.models.intent.platt_scaling import even_weights, fit_lines
 from govtext_core.models.intent.scorers import Scorer, linear, score
 from govtext_core.progress import Progress
 

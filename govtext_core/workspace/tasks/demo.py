@@ -7,7 +7,7 @@ from typing import ClassVar
 from govtext_core.i18n import _
 from govtext_core.models.registry import MODELS
 from govtext_core.progress import Progress
-from govtext_core.routing.plan import Plan
+from govtext_core.training.plan import Plan
 from govtext_core.workspace import service
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.runs import find_run

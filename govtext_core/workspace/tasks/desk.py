@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import pandas as pd
 
-from govtext_core.analysis.informative import POOL, most_informative
 from govtext_core.corpus.matching import in_todays_names
+from govtext_core.explore.informative import POOL, most_informative
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.routing.retraining import unseen_test_rows
+from govtext_core.training.retraining import unseen_test_rows
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import find_run

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from govtext_core.analysis.hotspots import Grain, find_hot_spots
-from govtext_core.analysis.themes import find_topics
+from govtext_core.explore.hotspots import Grain, find_hot_spots
+from govtext_core.explore.topics import find_topics
 from govtext_core.progress import Progress
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace

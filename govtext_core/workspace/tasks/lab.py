@@ -6,8 +6,6 @@ from typing import ClassVar
 
 import pandas as pd
 
-from govtext_core.analysis.copy_map import copy_map
-from govtext_core.analysis.trial import Trial, run_trial
 from govtext_core.augment.augmenter import Augmenter, Learned
 from govtext_core.augment.export import labelled_originals
 from govtext_core.augment.sample import draw_sample
@@ -16,10 +14,12 @@ from govtext_core.augment.synonyms import Synonyms, learn_synonyms
 from govtext_core.augment.topics import Topics, fit_topics, learn_topics
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TRAIN, Splitting, split
+from govtext_core.evaluation.augmentation_trial import Trial, run_trial
+from govtext_core.explore.copy_map import copy_map
 from govtext_core.i18n import N_, _
 from govtext_core.progress import Progress
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.run import check_labels
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import check_labels
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import TRAINING, Computation

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from govtext_core.analysis.projection import Method, map_rows, project, wording_embeddings
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.projection import Method, map_rows, project, wording_embeddings
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
 from govtext_core.workspace.corpora import find_corpus, with_corrections

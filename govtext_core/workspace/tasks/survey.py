@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from govtext_core.analysis.phrases import telling_phrases
-from govtext_core.analysis.repeats import repeated_rows
-from govtext_core.analysis.terms import distinctive_terms
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.summary import class_counts
+from govtext_core.explore.phrases import telling_phrases
+from govtext_core.explore.repeats import repeated_rows
+from govtext_core.explore.terms import distinctive_terms
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
 from govtext_core.workspace.corpora import find_corpus

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from govtext_core.analysis.suspects import out_of_fold
+from govtext_core.evaluation.suspects import out_of_fold
 from govtext_core.progress import Progress
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace

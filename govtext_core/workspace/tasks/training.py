@@ -5,10 +5,10 @@ import pandas as pd
 from govtext_core.corpus.splitting import Splitting, split
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.routing.plan import Plan
-from govtext_core.routing.retraining import extended_split, train_on
-from govtext_core.routing.run import check_labels
-from govtext_core.routing.studies import run_title
+from govtext_core.training.plan import Plan
+from govtext_core.training.retraining import extended_split, train_on
+from govtext_core.training.run import check_labels
+from govtext_core.training.studies import run_title
 from govtext_core.workspace.corpora import SavedCorpus, find_corpus
 from govtext_core.workspace.runs import SavedRun, add_run, find_run
 from govtext_core.workspace.service import runs_of

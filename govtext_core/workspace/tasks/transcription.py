@@ -8,10 +8,10 @@ from pathlib import Path
 from pydantic import Field
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.reading import Upload
-from govtext_core.corpus.roles import guess_roles
-from govtext_core.corpus.speech import transcribe
+from govtext_core.pretrained.speech import transcribe
 from govtext_core.progress import Progress
+from govtext_core.tables.reading import Upload
+from govtext_core.tables.roles import guess_roles
 from govtext_core.workspace.corpora import add_corpus
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import Task

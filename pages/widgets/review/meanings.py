@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import streamlit as st
 
-from govtext_core.analysis import routings
-from govtext_core.analysis.routings import Routings
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.roles import first_assigned_column
+from govtext_core.evaluation import assignments
+from govtext_core.evaluation.assignments import Assignments
 from govtext_core.i18n import _
+from govtext_core.tables.roles import first_assigned_column
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import desk_columns
@@ -22,7 +22,7 @@ TEST, EVERY, FIRST, DESK = "test", "every", "first", "desk"
 _first_assigned = lru_cache(maxsize=2)(lambda corpus: first_assigned_column(corpus.table, corpus.roles))
 
 
-def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Routings]:
+def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Assignments]:
     """The page ends here if the chosen meaning has nothing to show, and says what it lacks."""
     names = {
         TEST: _("Model: test messages"),
@@ -63,20 +63,20 @@ def _choose_first(saved: SavedCorpus, corpus: Corpus) -> str | None:
     return pick_or_none(_("First assigned to"), others, "first", _("Choose a column"), guess)
 
 
-def _on_test_rows(run: SavedRun | None) -> Routings:
+def _on_test_rows(run: SavedRun | None) -> Assignments:
     if run is None:
         point_to("train", _("No model that was tested on this corpus is chosen."), _("Train"))
-    return routings.on_test_rows(run.corpus, run.predictions, run.name)
+    return assignments.on_test_rows(run.corpus, run.predictions, run.name)
 
 
-def _on_corpus(saved: SavedCorpus, corpus: Corpus, meaning: str, first: str | None) -> Routings:
+def _on_corpus(saved: SavedCorpus, corpus: Corpus, meaning: str, first: str | None) -> Assignments:
     if meaning == DESK:
-        return routings.at_the_desk(corpus, decisions.standing(saved, corpus.roles.label))
+        return assignments.at_the_desk(corpus, decisions.standing(saved, corpus.roles.label))
     if meaning == FIRST:
         if first is None:
             lack = _("This needs a column with the department that each message was first assigned to.")
             point_to("data", lack, _("Load messages"))
-        return routings.first_against_final(corpus, first)
+        return assignments.first_against_final(corpus, first)
     if (folder := computed(OutOfFold(corpus_id=saved.id, label=corpus.roles.label))) is None:
         st.stop()
-    return routings.on_every_row(corpus, OutOfFold.read(folder))
+    return assignments.on_every_row(corpus, OutOfFold.read(folder))

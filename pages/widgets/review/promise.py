@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.promise import Answers, familiarity_of
 from govtext_core.corpus.splitting import TEST
+from govtext_core.evaluation.promise import Answers, familiarity_of
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE, SURE, Policy
 from govtext_core.workspace.runs import SavedRun

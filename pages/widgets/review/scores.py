@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.analysis.metrics import Estimate, Scores
-from govtext_core.analysis.misroutes import balance
+from govtext_core.evaluation.metrics import Estimate, Scores
+from govtext_core.evaluation.misroutes import balance
 from govtext_core.i18n import N_, _
 from govtext_core.workspace.runs import SavedRun
 from pages.widgets.tables import show_table

@@ -1,0 +1,1 @@
+"""How well messages are routed: metrics, comparisons, misroutes, suspect labels and monitoring."""

@@ -1,0 +1,1 @@
+"""The linear model over character n-grams, and its variants."""

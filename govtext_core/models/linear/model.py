@@ -1,0 +1,220 @@
+"""A linear model over character n-grams: a support vector machine, blended with two simpler machines.
+
+The title counts twice: within the text, and on its own.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from safetensors.numpy import load_file, save_file
+from scipy.sparse import csr_array
+
+from govtext_core.i18n import N_
+from govtext_core.models.blending import blend_weights
+from govtext_core.models.contract import HeldOut, Model, Settings, balanced_weights, softmax
+from govtext_core.models.cross_validation import ALL, Folds
+from govtext_core.models.linear.features import Counted, NgramFeatures, per_message
+from govtext_core.progress import Progress
+from govtext_core.text.ngrams import Characters
+from govtext_core.text.threads import MOST_THREADS, in_threads
+
+if TYPE_CHECKING:
+    from govtext_core.models.linear.svm import Chunk
+
+_MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
+SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
+_DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
+_SMOOTHING = 0.03  # of naive Bayes
+_SKETCH = 256
+_MOST_KEPT = 100_000_000  # counts of which each machine may keep a weighted copy
+
+
+class LinearSettings(Settings, frozen=True):
+    cost: float = Field(1.0, gt=0, le=100, title=N_("Cost of a training error (C)"))
+    title_weight: float = Field(0.5, ge=0, le=5, title=N_("Weight of the title on its own"))
+    focus: float = Field(0.4, ge=0, le=2, title=N_("Stress on n-grams that belong to few classes"))
+    balanced: bool = Field(True, title=N_("Weigh all classes equally"))
+    epochs: int = Field(6, ge=1, le=1000, title=N_("Epochs"))
+    folds: int = Field(5, ge=0, le=20, title=N_("Folds for calibration"))
+
+
+class Machine(NamedTuple):
+    scales: np.ndarray  # of each feature
+    weights: np.ndarray
+    intercepts: np.ndarray
+
+    def scores(self, features: csr_array) -> np.ndarray:
+        return features @ self.weights + self.intercepts
+
+    def probabilities(self, features: csr_array) -> np.ndarray:
+        return softmax(SHARPNESS * self.scores(features))
+
+
+class Linear(Model[LinearSettings]):
+    settings_class = LinearSettings
+    threads = MOST_THREADS
+
+    def _fit(
+        self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
+    ) -> HeldOut:
+        folds = Folds.of(train, validation, self.classes_, self.seed, self.settings.folds)
+        room = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_))
+        self.features_ = NgramFeatures(self._sizes(folds.messages), self.settings.title_weight, self._lay_out)
+        counted, self._least = self.features_.learn(folds.messages, room, progress.part(0, 0.4))
+
+        def without(number: int) -> tuple[list[Machine], np.ndarray]:
+            machines, chunks = self._machines(counted, folds, number, progress.part(0.4, 1))
+            if number == ALL:
+                return machines, np.empty((len(machines), 0, len(self.classes_)), np.float32)
+            held, pairs = folds.held(number), zip(counted, chunks, strict=True)
+            batches = (chunk.features[np.flatnonzero(held[at])] for (at, _), chunk in pairs)
+            return [], np.hstack([[machine.scores(rows) for machine in machines] for rows in batches])
+
+        (machines, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
+        return self._blend(machines, np.concatenate(by_fold, axis=1), folds)
+
+    def _blend(self, machines: list[Machine], opinions: np.ndarray, folds: Folds) -> HeldOut:
+        """The machines see the same features, so their blend is one machine, and as quick."""
+        # A small class has shown only some of its wording, so its scores tend to fall short.
+        lift = -np.log(np.bincount(folds.targets))
+        lift -= lift.mean()
+        scores = [*opinions, np.broadcast_to(lift, opinions.shape[1:])]
+        *shares, lifted = blend_weights(scores, folds.held_targets).astype(np.float32)
+        weights = sum(share * machine.weights for share, machine in zip(shares, machines, strict=True))
+        # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
+        weights -= np.einsum("fk->f", weights)[:, None] / len(self.classes_)
+        intercepts = np.dot(shares, [machine.intercepts for machine in machines]) + lifted * lift
+        self.machine_ = Machine(machines[0].scales, weights, intercepts.astype(np.float32))
+        blended = np.tensordot(shares, opinions, axes=1) + lifted * lift
+        return HeldOut(softmax(SHARPNESS * blended), folds.held_targets)
+
+    def _sizes(self, messages: pd.DataFrame) -> list[int]:
+        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
+        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
+        return [2, 3, 4, 5] if self.preparation.language != "zh" else [1, 2] if is_long else [1, 2, 3]
+
+    def _lay_out(self, texts: Sequence[str]) -> Characters:
+        return Characters.of(texts)
+
+    def _machines(
+        self, counted: list[Counted], folds: Folds, number: int, progress: Progress
+    ) -> tuple[list[Machine], Sequence["Chunk"]]:
+        """The machines that learn without this fold, and every batch's features under their scales."""
+        from govtext_core.models.linear.svm import (  # numba is slow to import
+            Chunk,
+            ChunksOnDemand,
+            totals_by_class,
+        )
+
+        classes, targets, learn = len(self.classes_), folds.targets, folds.learned(number)
+        weigh = learn & folds.is_original
+        seen = [Chunk(per_message(counts), targets[at], np.flatnonzero(weigh[at])) for at, counts in counted]
+        by_class = totals_by_class(seen, classes, weighted=False)
+        scales = self._scales(by_class, weigh.sum())
+
+        def chunk(batch: int) -> Chunk:
+            at, counts = counted[batch]
+            return Chunk(self.features_.weigh(counts, scales), targets[at], np.flatnonzero(learn[at]))
+
+        chunks: Sequence[Chunk] = ChunksOnDemand(chunk, len(counted))
+        if sum(counts.nnz for _, counts in counted) <= _MOST_KEPT:
+            chunks = list(chunks)
+        emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
+        # The later passes change little, and a fold's machine is only consulted.
+        passes = self.settings.epochs if number == ALL else (self.settings.epochs + 1) // 2
+        machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, passes, progress))]
+        if folds.numbers:  # only held-out rows can say how much the simpler two are worth
+            masses = totals_by_class(chunks, classes, weighted=True)
+            sizes = np.bincount(targets[learn], minlength=classes).clip(1).astype(np.float32)
+            machines += [Machine(scales, *_bayes(masses)), Machine(scales, *_centroids(masses / sizes))]
+        return machines, chunks
+
+    def _separate(
+        self,
+        chunks: Sequence["Chunk"],
+        by_class: np.ndarray,
+        emphasis: np.ndarray,
+        passes: int,
+        progress: Progress,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The support vector machine's weights and intercepts."""
+        from govtext_core.models.linear.svm import fit_svm
+
+        # With few classes each machine has many positive examples, and does better for more restraint.
+        cost = self.settings.cost * min(1, 0.3 + len(self.classes_) / 10)
+        rng = np.random.default_rng(self.seed)
+        return fit_svm(chunks, cost * emphasis, cost, passes, rng, progress)
+
+    def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
+        """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""
+        # einsum is several times faster than sum along so short an axis.
+        frequencies, class_sizes = np.einsum("fk->f", by_class), np.einsum("fk->k", by_class) + 1
+        rates = by_class * (class_sizes.sum() / class_sizes) + _DOUBT
+        totals = np.einsum("fk->f", rates)
+        entropy = np.log(totals) - np.einsum("fk,fk->f", rates, np.log(rates)) / totals
+        unevenness = (1 - entropy / np.float32(np.log(len(class_sizes)))).clip(1e-4)
+        rarity = 1 + np.log((1 + int(messages)) / (1 + frequencies)).clip(0)
+        if self.preparation.language != "zh":  # there, one rare word makes a dozen rare n-grams
+            rarity = np.sqrt(rarity)
+        scales = rarity * unevenness**self.settings.focus
+        scales[0] = 0  # unknown n-grams
+        return scales * (frequencies >= self._least)
+
+    def _features(self, messages: pd.DataFrame) -> Iterator[csr_array]:
+        batches = self.features_.count(messages)
+        return (self.features_.weigh(batch.counts, self.machine_.scales) for batch in batches)
+
+    def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
+        return np.vstack([self.machine_.probabilities(rows) for rows in self._features(messages)])
+
+    def embed(self, messages: pd.DataFrame) -> np.ndarray:
+        """The class scores, and beside them a random projection of the n-grams, which keeps the subject."""
+        weights, rng = self.machine_.weights, np.random.default_rng(0)
+        signs, places = rng.choice([-1.0, 1.0], len(weights)), rng.integers(_SKETCH, size=len(weights))
+        sketch = csr_array((signs, places, np.arange(len(weights) + 1)), (len(weights), _SKETCH), np.float32)
+        parts = ([0.5 * (rows @ weights), (rows @ sketch).toarray()] for rows in self._features(messages))
+        return np.vstack([np.hstack(part) for part in parts])
+
+    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
+        return self.predict_and_weigh(messages)[1]
+
+    def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
+        scales, weights, _ = self.machine_
+        probabilities, shares = np.empty((len(messages), len(self.classes_))), []
+        for batch in self.features_.count(messages):
+            probabilities[batch.at] = self.machine_.probabilities(self.features_.weigh(batch.counts, scales))
+            shares += self.features_.trace(batch, scales, weights, probabilities[batch.at].argmax(axis=1))
+        return probabilities, shares
+
+    def save(self, folder: Path) -> None:
+        features = {"sizes": np.array(self.features_.sizes), "buckets": self.features_.buckets}
+        save_file(features | self.machine_._asdict(), folder / "linear.safetensors")
+
+    def load(self, folder: Path) -> None:
+        arrays = load_file(folder / "linear.safetensors")
+        self.features_ = NgramFeatures(
+            arrays.pop("sizes").tolist(), self.settings.title_weight, self._lay_out
+        )
+        self.features_.keep(arrays.pop("buckets"))
+        self.machine_ = Machine(**arrays)
+
+    @classmethod
+    def seconds(cls, settings: LinearSettings, messages: int, characters: float, on_gpu: bool) -> float:
+        return 2 + messages * (characters + 100) / 2e6
+
+
+def _bayes(masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Naive Bayes, with all classes at one size. It helps where classes are many or texts short."""
+    sizes = np.einsum("fk->k", masses).clip(1e-9)
+    return np.log(masses * (sizes.mean() / sizes) + _SMOOTHING), np.zeros_like(sizes)
+
+
+def _centroids(means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far a message lies from the middle towards each class's mean. It helps where labels are noisy."""
+    middle = np.einsum("fk->f", means) / means.shape[1]
+    directions = means - middle[:, None]
+    return directions, -middle @ directions

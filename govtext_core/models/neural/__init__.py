@@ -1,0 +1,1 @@
+"""Networks that learn their own word vectors, and the training loop of every network."""

@@ -1,0 +1,76 @@
+"""A column's cells, seen as text, labels or times. The table itself is never changed."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from govtext_core.tables.times import parse_times
+from govtext_core.text.normalising import normalise
+
+# White space, and the invisible characters that exports leave at the ends of a cell.
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\u200b\u200e\u200f\ufeff"
+# What databases and failed formulas put where there is no value. "NA" and "None" can be classes.
+NO_VALUE = ("null", "NULL", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!")
+_WHOLE_NUMBER = r"^(-?[0-9]+)\.0+$"
+
+
+def cell_text(cell: object) -> str:
+    """One filled cell as a spreadsheet shows it."""
+    if isinstance(cell, float | np.floating) and float(cell).is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def exact_text(column: pd.Series) -> pd.Series:
+    """Every cell as text, with nothing trimmed; a missing one is ""."""
+    if column.dtype.kind == "M":
+        return column.astype("str").fillna("").str.replace(r" 00:00:00(\.0+)?$", "", regex=True)
+    if column.dtype.kind == "f":
+        codes, numbers = pd.factorize(column)
+        spellings = pd.array([*map(cell_text, numbers.to_numpy()), ""], dtype="str")
+        return pd.Series(spellings[codes], index=column.index, name=column.name)
+    if column.dtype.kind == "O" and pd.api.types.infer_dtype(column) not in ("string", "integer"):
+        column = column.astype(object).map(cell_text, na_action="ignore")
+    return column.astype("str").fillna("")
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Trimmed text that is never missing: 12.0 is "12", and "null" is ""."""
+    text = exact_text(column).str.strip(PADDING)
+    short = (text.str.len() <= 24).to_numpy()  # spares the long messages two more passes
+    if short.any():
+        cells = text[short].str.replace(_WHOLE_NUMBER, r"\1", regex=True)
+        text[short] = cells.mask(cells.isin(NO_VALUE), "").array
+    return text
+
+
+def label_key(name: str) -> str:
+    """What spellings share that differ only in spaces, width, letter case or Traditional characters."""
+    [folded] = normalise([unicodedata.normalize("NFKC", name).casefold()])
+    return re.sub(_WHOLE_NUMBER, r"\1", folded.replace(" ", ""))
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """Text in which each class has its commonest spelling; "" is unlabelled."""
+    codes, distinct = pd.factorize(as_text(column))
+    spellings = distinct.tolist()
+    keys = [label_key(spelling) for spelling in spellings]
+    # Between equally common spellings, the one without spaces or wide letters wins.
+    unusual = np.array([len(name) + (not unicodedata.is_normalized("NFKC", name)) for name in spellings])
+    commonest = {"": ""}
+    for code in np.lexsort((unusual, -np.bincount(codes))).tolist():
+        commonest.setdefault(keys[code], spellings[code])
+    labels = pd.array([commonest[key] for key in keys], dtype="str")
+    return pd.Series(labels[codes], index=column.index, name=column.name)
+
+
+def as_times(column: pd.Series) -> pd.Series:
+    """Times as the clock on the wall showed them; NaT where a cell is empty or is no date."""
+    if column.dtype.kind == "M":
+        return column.dt.tz_localize(None).astype("datetime64[us]")
+    return parse_times(as_text(column))

@@ -1,0 +1,241 @@
+"""From a grid to a table: where the header is, if anywhere, and which rows are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+from govtext_core.i18n import UserError
+from govtext_core.tables.batches import Batches
+from govtext_core.tables.cells import PADDING, cell_text
+from govtext_core.tables.formats.grids import Grid, is_blank, row_widths
+from govtext_core.tables.header_words import OUR_COLUMNS, meaning_of
+from govtext_core.tables.profiles import NUMBER
+
+_HEADER_WITHIN = 30
+_EVIDENCE_ROWS = 200
+_FIGURE = re.compile(rf"{NUMBER}|\d{{1,4}}[-/.年]\d\d?[-/.月]\d.*|[A-Za-z]{{0,5}}[-\d]{{5,}}")
+_SENTENCE = re.compile(r"[，。！？!?]|, |\. | \w{3,}\.$|.{60}", re.DOTALL)
+_TOTAL = re.compile(r"(?i)(?:[合总總小共]\s*[计計]|(?:grand |sub)?total(?:es|s)?)\W*")
+_FOOTNOTE = re.compile(
+    r"(?i)(?:备?注|備?註|说明|說明|[制填製]表\w{0,2}|导出\w{0,2}|数据来源|notes?|source|notas?|fuente)\s*[:：]"
+    r"|共\s*\d+\s*[条條件]|```$"
+)
+
+Row = list[str]
+
+
+def table_of(file: str, grid: Grid) -> Batches:
+    """The grid's data under unique names. A column without a name gets its number."""
+    top = grid.cells.head(_EVIDENCE_ROWS)
+    if top.empty:
+        return Batches.of()
+    names, start = _header(_shown(top))
+    if start == len(top):
+        return Batches.of()
+    first = top.index[start]
+    bottom = grid.cells.tail(11).loc[first:]
+    if (filled := len(bottom) - _footer_rows(_shown(bottom.tail(10)))) == 0:
+        return Batches.of()
+    data = grid.cells.map(lambda batch: batch.loc[first : bottom.index[filled - 1]])
+    if grid.delimited:
+        width = int(top.iloc[start - 1].notna().sum()) if any(names) else _usual_width(data)
+        if any(names) and _has_row_names(data, width):
+            names, width = ["", *names[:-1]], width + 1
+        _check_widths(file, data, width)
+
+    data = data.map(lambda batch: _without_repeated_header(batch.fillna(""), names))
+    used = [column for column, name in enumerate(names) if name or _is_used(data, column)]
+    if not any(names):  # users pick these columns by their place, so an empty one between others still counts
+        used = list(range(max(used, default=-1) + 1))
+    unique = unique_names(names[column] for column in used)
+    return data.map(lambda batch: batch[used].set_axis(unique, axis="columns"))
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    wanted = [name.strip(PADDING) or str(number) for number, name in enumerate(names, 1)]
+    unique: list[str] = []
+    for name in wanted:
+        candidate, copy = name, 1
+        while candidate in unique or (copy > 1 and candidate in wanted):
+            copy += 1
+            candidate = f"{name} ({copy})"
+        unique.append(candidate)
+    return unique
+
+
+def _shown(cells: pd.DataFrame) -> list[Row]:
+    return [[cell_text(cell).strip(PADDING) for cell in row] for row in cells.fillna("").to_numpy().tolist()]
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _header(rows: list[Row]) -> tuple[Row, int]:
+    """The column names, all empty if there are none, and the position of the first row of data."""
+    usual = median(map(_filled, rows[len(rows) // 3 :]))
+    wide = [_filled(row) >= 0.6 * usual and (_filled(row) > 1 or usual < 2) for row in rows]
+    first_wide = wide.index(True)
+
+    # Export details can be as wide as a narrow table, so a header with familiar names is sought below them.
+    candidates = [at for at in range(min(len(rows), _HEADER_WITHIN)) if sum(wide[:at]) <= 8]
+    scores = {at: _naming(rows, at) for at in candidates}
+    at = max(scores, key=lambda at: (scores[at], wide[at]))
+    if scores[at] < 2 and not (
+        scores[at] == 1 and wide[at] and (at == first_wide or _heads_messages(rows[at]))
+    ):
+        at = first_wide
+        if _unlike_data(rows[at], rows[at + 1 :]) <= 0:
+            return [""] * len(rows[0]), first_wide if usual > 2 else 0
+
+    names, start = rows[at], at + 1
+    # A header of two rows has group names above and column names below.
+    if start < len(rows) and _continues_header(rows, start):
+        names, start = [lower or upper for upper, lower in zip(names, rows[start], strict=True)], start + 1
+    elif at > 0 and _filled(rows[at - 1]) > 1:
+        above = [cell if meaning_of(cell).familiar else "" for cell in rows[at - 1]]
+        names = [lower or upper for upper, lower in zip(above, names, strict=True)]
+    if start < len(rows) and all(re.fullmatch(r"[-—=]*", cell) for cell in rows[start]):
+        start += 1  # a rule drawn under the header
+    return names, start
+
+
+def _naming(rows: list[Row], at: int) -> int:
+    """How many more cells of a row are column names than are data."""
+    row = rows[at]
+    # The neighbours may be the other half of a header of two rows.
+    others = [other for other in rows[: max(at - 1, 0)] + rows[at + 2 :] if _differs(other, row)]
+    numbered = at == 0 and _is_numbered(rows)
+    score = 0
+    for column, cell in enumerate(row):
+        if numbered and cell == str(column + 1):
+            score += 1
+        elif meaning_of(cell).familiar and cell not in row[:column]:
+            score += all(other[column] != cell for other in others)  # "complaint" can be a class
+        elif _FIGURE.fullmatch(cell) or _SENTENCE.search(cell):
+            score -= 1
+    return score
+
+
+def _is_numbered(rows: list[Row]) -> bool:
+    """Whether the first row is 1, 2, 3, as we write the names of a table that came without any."""
+    first = rows[0]
+    if len(first) == 1:
+        return not all(row[0].isdecimal() for row in rows)
+    added = next((at for at, cell in enumerate(first) if OUR_COLUMNS.fullmatch(cell)), len(first))
+    return all(cell == str(at) or meaning_of(cell).familiar for at, cell in enumerate(first[:added], 1))
+
+
+def _differs(row: Row, other: Row) -> bool:
+    return row != other or len(row) == 1
+
+
+def _heads_messages(row: Row) -> bool:
+    return any(meaning_of(cell).familiar and "body" in meaning_of(cell).groups for cell in row)
+
+
+def _continues_header(rows: list[Row], at: int) -> bool:
+    """Group names leave gaps in the upper row; otherwise only a translation is more of the header."""
+    upper, lower = rows[at - 1], rows[at]
+    if all(upper) and "".join(upper).isascii() == "".join(lower).isascii():
+        return False
+    own = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
+    familiar = sum(meaning_of(cell).familiar for cell in own)
+    return familiar >= max(2, 0.6 * len(own)) and _naming(rows, at) >= familiar
+
+
+def _unlike_data(row: Row, below: list[Row]) -> float:
+    """Votes, a column at a time, on whether a row of unfamiliar cells is a header."""
+    if len(row) > 1 and row == [str(number) for number in range(len(row))]:
+        return 1  # pandas numbers its columns from nought
+    votes = 0.0
+    for column, cell in enumerate(row):
+        values = [other[column] for other in below if other[column] and _differs(other, row)]
+        if not cell:
+            continue
+        if _FIGURE.fullmatch(cell) or cell in values:
+            votes -= 2
+        elif _SENTENCE.search(cell):
+            votes -= 1.5
+        elif meaning_of(cell).familiar and meaning_of(cell).kind != "body":
+            votes += 2
+        elif not values:
+            votes += 0.1
+        elif sum(bool(_FIGURE.fullmatch(value)) for value in values) > 0.9 * len(values):
+            votes += 2
+        elif len(set(values)) <= 0.7 * len(values) and median(map(len, values)) <= 30:
+            # Missing from a column of classes: the fewer of them that occur once, the more that says.
+            votes += 1 - sum(values.count(value) == 1 for value in values) / len(values) * 2
+        else:
+            shorter = sum(len(value) <= len(cell) for value in values) / len(values)
+            votes += 1 if shorter < 0.03 and len(cell) < 0.5 * median(map(len, values)) else -0.7
+    return votes
+
+
+def _footer_rows(rows: list[Row]) -> int:
+    """How many of these last rows are totals or notes."""
+    for count, row in enumerate(reversed(rows)):
+        first, *rest = [cell for cell in row if cell]
+        total = _TOTAL.fullmatch(first) and all(
+            re.fullmatch(rf"{NUMBER}\s*[条條件]?|[-—/]", cell) for cell in rest
+        )
+        note = all(_FOOTNOTE.match(cell) for cell in (first, *rest))
+        if len(row) < 2 or not (total or (note and (len(row) > 2 or first == "```"))):
+            return count
+    return len(rows)
+
+
+def _is_used(data: Batches, column: int) -> bool:
+    return not all(is_blank(batch[column]).all() for batch in data)
+
+
+def _usual_width(data: Batches) -> int:
+    counts = Counter(width for _, width in row_widths(data))
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+def _has_row_names(data: Batches, width: int) -> bool:
+    """R writes no cell above the numbers that it gives its rows."""
+    if any(cells != width + 1 for _, cells in row_widths(data)):
+        return False
+    numbers = data.map(lambda batch: batch[[0]].take(np.arange(len(batch)))).whole()[0]  # frees the rest
+    return numbers.is_unique and numbers.str.fullmatch("[0-9]+").all() and _is_used(data, width)
+
+
+def _check_widths(file: str, data: Batches, width: int) -> None:
+    """Refuse rows whose cells have slipped: they would put part of a message in the label's column."""
+    for batch in data if len(data.columns) > width else ():
+        if (slipped := np.any([~is_blank(batch[column]) for column in batch.columns[width:]], axis=0)).any():
+            raise UserError(
+                "Row {row} of “{file}” has more cells than the {columns} columns; "
+                "text that holds the separator needs quotation marks around it.",
+                file=file,
+                row=batch.index[slipped.argmax()],
+                columns=width,
+            )
+    # Short rows are usual where the last cells are empty, but not neighbours that add up to one whole row.
+    for is_short, run in groupby(row_widths(data), lambda row: row[1] < width):
+        row, cells = next(run)
+        if is_short and cells + sum(more - 1 for _, more in run) == width:  # noqa: B031
+            raise UserError(
+                "Row {row} of “{file}” is broken across lines; text that holds a line break needs quotation "
+                "marks around it.",
+                file=file,
+                row=row,
+            )
+
+
+def _without_repeated_header(data: pd.DataFrame, names: Row) -> pd.DataFrame:
+    """Files that were pasted together, or laid out for printing, repeat it."""
+    if _filled(names) < 2:
+        return data
+    repeats = data
+    for column, name in enumerate(names):
+        if name and len(repeats):
+            repeats = repeats[repeats[column].astype("str").str.strip(PADDING) == name]
+    return data.drop(repeats.index) if len(repeats) else data

@@ -1,0 +1,119 @@
+"""Several sheets or files, made into one table without losing messages on the way."""
+
+from govtext_core.i18n import UserError
+from govtext_core.tables.batches import Batches
+from govtext_core.tables.cells import label_key
+from govtext_core.tables.header_words import meaning_of
+from govtext_core.tables.profiles import Profile, profiles_of
+from govtext_core.tables.roles import guess_roles
+
+
+def join_sheets(file: str, sheets: dict[str, Batches]) -> tuple[Batches, list[str]]:
+    """The sheets that hold the workbook's main table, stacked, and the names of those left out."""
+    if len(sheets) == 1:
+        return next(iter(sheets.values())), []
+    bodies = {name: _body(table) for name, table in sheets.items()}
+
+    def weight(name: str) -> tuple[bool, float]:
+        body = bodies[name]
+        if body is None:
+            return False, 0
+        return _holds_messages(sheets[name], body), sheets[name].rows * body.filled * body.length
+
+    main = max(sheets, key=weight)
+    kept, left_out = [], []
+    for name, sheet in sheets.items():
+        table = _aligned(sheet, sheets[main])
+        if name == main or _same_kind(table, sheets[main], bodies[main]):
+            kept.append(table)
+        elif weight(name)[0] and table.rows >= 0.2 * sheets[main].rows:
+            raise UserError(
+                "In “{file}”, sheets “{sheet}” and “{other}” hold messages under different column names; "
+                "give them the same names, or save the one you want as its own file.",
+                file=file,
+                sheet=main,
+                other=name,
+            )
+        else:
+            left_out.append(name)
+    return _stacked(kept), left_out
+
+
+def join_files(tables: list[tuple[str, Batches]]) -> Batches:
+    """Every file's rows, in order. Each file must have the column that holds the first one's messages."""
+    (first_file, first), *others = tables
+    if not others:
+        return first
+    body = _body(first)
+    aligned = [first]
+    for file, table in others:
+        aligned.append(_aligned(table, first))
+        if body and body.name not in aligned[-1].columns:
+            raise UserError(
+                "“{file}” has no column “{column}”, which holds the messages in “{first}”; "
+                "give the columns the same names in each file.",
+                file=file,
+                column=body.name,
+                first=first_file,
+            )
+    return _stacked(aligned)
+
+
+def _body(table: Batches) -> Profile | None:
+    try:
+        return profiles_of(table.sample[[guess_roles(table.sample).body]])[0]
+    except UserError:
+        return None
+
+
+def _holds_messages(table: Batches, body: Profile) -> bool:
+    """A sheet of notes may have a column 内容 too, but hardly a label, a time or a title beside it."""
+    kinds = {meaning_of(name).kind for name in table.columns}
+    named = body.kind == "body" and bool("body" in body.groups or table.rows > 50)
+    return named and bool(kinds & {"label", "time", "title"})
+
+
+def _same_kind(table: Batches, main: Batches, body: Profile | None) -> bool:
+    if _is_headless(table) or _is_headless(main):
+        return table.columns.equals(main.columns) and _same_shape(table, main)
+    shared = table.columns.intersection(main.columns)
+    return (
+        body is not None
+        and body.name in shared
+        and 2 * len(shared) > min(len(table.columns), len(main.columns))
+    )
+
+
+def _is_headless(table: Batches) -> bool:
+    return all(name.isdecimal() for name in table.columns)
+
+
+def _shape(table: Batches) -> list[tuple[bool, bool] | None]:
+    columns = profiles_of(table.sample)
+    return [(column.is_numeric, column.is_time) if column.distinct else None for column in columns]
+
+
+def _same_shape(table: Batches, other: Batches) -> bool:
+    """Without names to go by, tables are alike if numbers and times stand in the same places."""
+    if len(table.columns) != len(other.columns):
+        return False
+    return all(a == b or None in (a, b) for a, b in zip(_shape(table), _shape(other), strict=True))
+
+
+def _aligned(table: Batches, main: Batches) -> Batches:
+    """The table under the main one's spelling of its names. An export that overflows has its header once."""
+    if _is_headless(table):
+        names = list(main.columns if _same_shape(table, main) else table.columns)
+    else:
+        spellings = {label_key(name): name for name in main.columns if name not in table.columns}
+        names = [
+            name if name in main.columns else spellings.pop(label_key(name), name) for name in table.columns
+        ]
+    return table.map(lambda batch: batch.set_axis(names, axis="columns"))
+
+
+def _stacked(tables: list[Batches]) -> Batches:
+    names = list(dict.fromkeys(name for table in tables for name in table.columns))
+    return Batches(
+        lambda: (batch.reindex(columns=names, fill_value="") for table in tables for batch in table)
+    )

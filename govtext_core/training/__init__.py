@@ -1,0 +1,1 @@
+"""The path from a corpus and a plan to a tested router."""

@@ -1,0 +1,1 @@
+"""Each page's own parts, in a folder named after the page."""

@@ -1,0 +1,80 @@
+"""The papers' tables: queueing one, and reading what came of it."""
+
+import pandas as pd
+import streamlit as st
+
+from govtext_core.i18n import _, catalogue, language
+from govtext_core.training.plan import Plan
+from govtext_core.training.run import check_labels
+from govtext_core.training.studies import STUDIES, study_plans, title_without_seed
+from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.jobs import submit
+from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.tasks.training import Training
+from pages.widgets.context import workspace
+from pages.widgets.plan import choose_encoder, choose_preset, forecast, ratio
+from pages.widgets.tables import show_table
+from pages.widgets.text import plain, section
+
+
+def queue_study(saved: SavedCorpus) -> None:
+    folded = st.expander(
+        _("Repeat a table from a paper"), icon=":material/science:", key="study", on_change="rerun"
+    )
+    if not folded.open:  # the forecast imports torch
+        return
+    with folded:
+        corpus, label = saved.open(), saved.roles.label
+        study = st.selectbox(_("Table"), STUDIES, format_func=_)
+        first, second, third = st.columns(3)
+        with first:
+            preset = choose_preset()
+        sizes = second.multiselect(_("Training : test"), [0.5, 0.4, 0.3, 0.2], [0.2], ratio, placeholder="—")
+        seeds = third.number_input(_("Number of seeds"), 1, 10)
+        has_encoder = any(row.model in ("cst-sca", "encoder") for row in STUDIES[study])
+        base = Plan(preset=preset, settings=choose_encoder(corpus) if has_encoder else {})
+        tda = saved.augmentation.model_copy(update={"method": "tda"})
+        plans = study_plans(study, base, tda, sizes, list(range(seeds)))
+        forecast(plans, corpus)
+        if st.button(_("Queue {n} runs", n=len(plans)), type="primary", disabled=not plans):
+            check_labels(corpus)
+            for plan in plans:
+                submit(workspace(), Training.named(saved, label, plan))
+            st.switch_page("pages/train.py")
+
+
+def means_over_seeds(runs: list[SavedRun]) -> None:
+    """Runs with other seeds were tested on other messages, so they are summed up rather than paired."""
+    rows = [
+        (
+            run.record.roles.label,
+            title_without_seed(run.record.plan),
+            run.record.plan.seed,
+            run.record.accuracy,
+        )
+        for run in runs
+    ]
+    keys = [_("Label"), _("Model")]
+    table = pd.DataFrame(rows, columns=[*keys, "seed", "accuracy"]).drop_duplicates([*keys, "seed"])
+    if table["seed"].nunique() > 1 or len({run.record.plan.splitting for run in runs}) > 1:
+        section(_("Over all splits and seeds"))
+        names = {"size": _("Number of seeds"), "mean": _("Mean accuracy"), "std": _("Standard deviation")}
+        means = table.groupby(keys)["accuracy"].agg(list(names)).sort_values("mean", ascending=False)
+        show_table(means.rename(columns=names).reset_index(), "means", percent=list(names.values())[1:])
+
+
+def findings(runs: dict[str, SavedRun]) -> None:
+    having = [name for name, run in runs.items() if run.record.findings]
+    if not having:
+        st.caption(
+            _("intent shows its classifiers and features here, and cst-sca the sentiment words it mined.")
+        )
+        return
+    words = catalogue(language.get())
+    for number, (title, table) in enumerate(runs[st.selectbox(_("Model"), having)].findings.items()):
+        st.markdown(f"**{plain(_(title))}**")
+        ours = table.columns.intersection(
+            ["Feature", "Algorithm", "Polarity"]
+        )  # the rest are the user's words
+        shown = table.replace(dict.fromkeys(ours, words)) if words else table
+        show_table(shown.rename(columns=words).round(3), f"findings_{number}")

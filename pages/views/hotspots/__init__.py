@@ -1,0 +1,1 @@
+"""The parts of the Hot spots page."""

@@ -1,0 +1,102 @@
+"""Transcription, on speech that espeak-ng makes."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from govtext_core import i18n
+from govtext_core.i18n import UserError
+from govtext_core.pretrained import speech
+from govtext_core.pretrained.hub import fetch
+from govtext_core.tables.roles import guess_roles
+from govtext_core.text.normalising import normalise
+
+av = pytest.importorskip("av")
+RATE = 16_000
+
+
+@pytest.fixture(scope="module")
+def whisper():
+    try:
+        return str(fetch("openai/whisper-tiny"))
+    except UserError:
+        pytest.skip("the hub cannot be reached")
+
+
+@pytest.fixture
+def say(tmp_path):
+    if not shutil.which("espeak-ng"):
+        pytest.skip("espeak-ng is not installed")
+
+    def spoken(text, voice="en-us"):
+        subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "-w", tmp_path / "said.wav", text], check=True)
+        return speech._decode(tmp_path / "said.wav")
+
+    return spoken
+
+
+def record(path, channels, codec="pcm_s16le", rate=RATE):
+    layout = "mono" if len(channels) == 1 else "stereo"
+    frame = av.AudioFrame.from_ndarray(np.array(channels, np.float32), "fltp", layout)
+    frame.sample_rate = RATE
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(codec, rate, layout=layout)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def test_calls_in_any_form_become_a_corpus(whisper, say, tmp_path):
+    first, last = say("The street light near my house is broken."), say("Please help me, we have no money.")
+    (tmp_path / "broken.mp3").write_text("not audio")
+    recordings = [
+        record(tmp_path / "电话.wav", [first], "pcm_mulaw", 8000),
+        # Not 44,100 Hz: at the default bit rate, PyAV 19.2 cannot finish writing such a file.
+        record(tmp_path / "stereo.mp3", [0 * last, last], "libmp3lame", 48_000),
+        record(tmp_path / "long.m4a", [np.concatenate([first, np.zeros(31 * RATE), last])], "aac"),
+        record(tmp_path / "silent.wav", [np.zeros(3 * RATE)]),
+        record(tmp_path / "hiss.wav", [np.random.default_rng(0).normal(0, 0.02, 3 * RATE)]),
+        tmp_path / "broken.mp3",
+    ]
+    table = speech.transcribe(recordings, whisper, None, "cpu")
+    names, seconds, texts, notes = (table[column].tolist() for column in table)
+    assert names == [path.name for path in recordings]
+    assert seconds[0] == pytest.approx(len(first) / RATE, abs=0.1)
+    assert "house" in texts[0] and "money" in texts[1]
+    assert "house" in texts[2] and "money" in texts[2]
+    assert texts[3:] == ["", "", ""]
+    assert notes == ["", "", "", *2 * ["No speech was heard."], "The file cannot be read as audio."]
+    assert guess_roles(table).model_dump(exclude_none=True) == {"body": "Transcript"}
+
+
+def test_chinese_comes_out_simplified_under_chinese_headings(whisper, say, tmp_path):
+    words = say("wo3 men5 mei2 you3 shui3, qing3 ni3 men5 chu3 li3 zhe4 ge4 wen4 ti2.", "cmn-latn-pinyin")
+    token = i18n.language.set("zh")
+    try:
+        table = speech.transcribe([record(tmp_path / "call.wav", [words])], whisper, "zh", "cpu")
+    finally:
+        i18n.language.reset(token)
+    assert guess_roles(table).model_dump(exclude_none=True) == {"body": "通话内容"}
+    characters = [letter for letter in table["通话内容"][0] if "一" <= letter <= "\u9fff"]
+    assert "们" in characters
+    assert normalise(characters) == characters
+
+
+def test_long_speech_is_cut_in_its_pauses_and_none_is_lost(say):
+    samples = np.tile(say("The lift has been out of order for a week."), 25)
+    windows = list(speech._windows(samples))
+    assert len(windows) > 2 and all(window.stop - window.start <= 30 * RATE for window in windows)
+    assert sum((samples[window] ** 2).sum() for window in windows) == pytest.approx((samples**2).sum(), 1e-4)
+    assert all(abs(samples[window.stop - 400 : window.stop + 400]).max() < 0.01 for window in windows[:-1])
+
+
+def test_mistakes_are_explained(whisper, tmp_path, monkeypatch):
+    (empty := tmp_path / "empty.wav").touch()
+    with pytest.raises(UserError, match="No recording holds speech"):
+        speech.transcribe([empty, record(tmp_path / "click.wav", [np.ones(10)])], whisper, None, "cpu")
+    with pytest.raises(UserError, match="knows no language"):
+        speech.transcribe([empty], whisper, "中文", "cpu")
+    monkeypatch.setattr(speech, "find_spec", lambda name: None)
+    with pytest.raises(UserError, match="pip install"):
+        speech.transcribe([empty], whisper, None, "cpu")

@@ -1,0 +1,180 @@
+import csv
+import json
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from govtext_core.i18n import UserError
+from govtext_core.tables.reading import Upload, read_table
+
+
+def read(text, name="a.csv", encoding="utf-8"):
+    return read_table(Upload(name, text.encode(encoding)))
+
+
+def plain(table, **options):
+    return table.to_csv(**{"index": False, "lineterminator": "\n"} | options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk", "gb18030"])
+def test_encodings(orders, encoding):
+    assert_frame_equal(read(plain(orders), encoding=encoding), orders)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("big5", "內容,承辦機關\n巷口的路燈壞了三天，請儘快修理。,工務局\n請問健保卡遺失如何補辦？,衛生局\n"),
+        ("cp1252", "texto,categoría\n¿Cuándo recogen la basura de mi calle?,Limpieza\nNo hay señal,Vías\n"),
+        (
+            "gbk",
+            "内容,部门\n路灯坏了！！！！！！！！！！！！\t\t\t\t,城管局\n没有水！！！！！！！！,水务局\n",
+        ),
+    ],
+)
+def test_short_files_in_older_encodings(encoding, text):
+    assert plain(read(text, encoding=encoding)) == text
+
+
+SAVED_AS = {
+    "tabs": lambda table: plain(table, sep="\t"),
+    "semicolons": lambda table: plain(table, sep=";"),
+    "declared separator": lambda table: "sep=;\r\n" + plain(table, sep=";"),
+    "crlf": lambda table: plain(table, lineterminator="\r\n"),
+    "all quoted": lambda table: plain(table, quoting=csv.QUOTE_ALL),
+    "space after commas": lambda table: plain(table, quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "title": lambda table: "一月热线工单\n\n" + plain(table),
+    "padded title": lambda table: "一月热线工单,,,,\n填报单位：热线中心,,,日期：2020-02-01,\n" + plain(table),
+    "export details": lambda table: "导出时间,2020-02-01\n部门,全部\n" + plain(table),
+    "group names": lambda table: "工单信息,,诉求,,办理情况\n" + plain(table),
+    "two header rows": lambda table: (
+        "工单编号,受理时间,诉求,,承办单位\n,,标题,诉求内容,\n" + plain(table, header=False)
+    ),
+    "padded names": lambda table: plain(table.rename(columns=" {}\u3000".format)),
+    "empty rows": lambda table: plain(table[:2]) + "\n , ,,,\n" + plain(table[2:], header=False) + ",,,,\n\n",
+    "empty last column": lambda table: plain(table.assign(**{"": ""})),
+    "pasted together": lambda table: plain(table[:3]) + "\ufeff" + plain(table[3:]),
+    "totals and notes": lambda table: plain(table) + "合计,6,,,\n注：不含无效工单\n",
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_ways_of_saving_give_the_same_table(orders, way):
+    assert_frame_equal(read(SAVED_AS[way](orders)), orders)
+
+
+def test_details_above_a_table_as_narrow_as_they_are():
+    table = read("Exported by,Ana\nDate,2020-02-01\ntext,label\nThe lamp is out,works\nNo water,water\n")
+    assert table.to_dict("list") == {"text": ["The lamp is out", "No water"], "label": ["works", "water"]}
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(3, None), slice(3, 4)])
+def test_no_header_keeps_the_first_row(orders, columns):
+    table = orders.iloc[:, columns]
+    numbers = [str(number + 1) for number in range(table.shape[1])]
+    assert_frame_equal(read(plain(table, header=False)), table.set_axis(numbers, axis="columns"))
+
+
+def test_a_class_that_could_be_a_column_name_makes_no_header():
+    rows = (
+        "bins not emptied,complaint\nthanks for the help,other\nroad is flooded,complaint\nnice park,other\n"
+    )
+    assert plain(read(rows), header=False) == rows
+
+
+def test_a_terse_first_message_is_not_more_of_the_header():
+    text = "标题,内容,类型\n问题,咨询,建议\n路灯,路灯坏了三天,投诉\n"
+    assert plain(read(text)) == text
+
+
+def test_unfamiliar_names_are_still_a_header(orders):
+    renamed = orders.set_axis(["BH", "SLSJ", "BT", "NR", "CBDW"], axis="columns")
+    assert_frame_equal(read(plain(renamed)), renamed)
+
+
+@pytest.mark.parametrize("options", [{}, {"index_label": False}])
+def test_unnamed_index(orders, options):
+    table = read(plain(orders, index=True, **options))
+    assert table.pop("1").tolist() == list("012345")
+    assert_frame_equal(table, orders)
+
+
+def test_repeated_names_become_unique():
+    assert list(read("内容,内容,内容 (2),部门\n甲,乙,丙,丁\n")) == ["内容", "内容 (3)", "内容 (2)", "部门"]
+
+
+def test_cells_are_not_interpreted():
+    cells = ["NA", "None", "null", "007", "1.50", " padded ", "", "TRUE"]
+    assert read("text,label\n" + "".join(f"x,{cell}\n" for cell in cells))["label"].tolist() == cells
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.csv", "text\n"), ("a.txt", "text\n"), ("a.txt", "")])
+def test_one_message_a_line(name, header):
+    lines = ["The lamp is out, again", "No water today", "Noise, dust, and more noise", "Thanks, all is well"]
+    assert read(header + "\n".join(lines), name).iloc[:, 0].tolist() == lines
+
+
+def test_an_export_that_never_quotes():
+    texts = ['"Best" park in town', '"Never closed', "plain"]
+    assert (
+        read("text\tlabel\n" + "".join(f"{text}\ta\n" for text in texts), "a.tsv")["text"].tolist() == texts
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("2,one, two,b", "more cells"),
+        ("2,first half\nsecond half,b", "broken across lines"),
+        ('2,"never closed, and so on,b', "quotation mark"),
+    ],
+)
+def test_slipped_cells_are_refused_with_their_row(row, cause):
+    with pytest.raises(UserError, match=f"Row 4 .*{cause}"):
+        read(f'id,text,label\n1,"fine,\nreally",a\n\n{row}\n3,fine,a\n')
+
+
+def test_a_quoted_file_that_is_cut_off():
+    with pytest.raises(UserError, match=r"Row 3 .*quotation mark"):
+        read('"label","text"\n"works","The lamp is out"\n"water","No wat')
+
+
+def test_a_row_may_stop_before_its_empty_cells():
+    assert read("id,text,label\n1,lamp,a\n2,water\n3,road,b\n")["label"].tolist() == ["a", "", "b"]
+
+
+def test_json(orders):
+    records = orders.to_dict("records")
+    assert_frame_equal(read("\r\n".join(map(json.dumps, records)), "a.jsonl"), orders)
+    assert_frame_equal(read(json.dumps(records, indent=1), "a.json"), orders)
+    assert_frame_equal(read(json.dumps({"total": 6, "data": records}), "a.txt"), orders)
+
+
+def test_json_values_become_text():
+    table = read('{"id": 202001050000000017, "text": null}\n{"text": "half \\ud83d", "tags": [1]}', "a.jsonl")
+    assert table.to_dict("list") == {
+        "id": ["202001050000000017", ""],
+        "text": ["", "half ?"],
+        "tags": ["", "[1]"],
+    }
+
+
+@pytest.mark.parametrize("line", ['{"text": "cut o', "12", "[" * 100_000], ids=["cut", "number", "deep"])
+def test_broken_json_names_its_line(line):
+    with pytest.raises(UserError, match="Line 2 "):
+        read('{"text": "fine"}\n' + line, "a.jsonl")
+
+
+def test_files_are_stacked_by_name(orders, tmp_path):
+    (tmp_path / "一月.CSV").write_bytes(plain(orders[:2].assign(Area="east")).encode("gbk"))
+    second = Upload("b.tsv", plain(orders.iloc[2:4, ::-1].assign(AREA="west"), sep="\t").encode())
+    third = Upload("c.csv", plain(orders[4:]).encode())
+    table = read_table(tmp_path / "一月.CSV", second, third)
+    assert_frame_equal(table, orders.assign(Area=["east", "east", "west", "west", "", ""]))
+
+
+def test_a_file_that_would_add_empty_messages_is_refused(orders):
+    other = pd.DataFrame({"正文": ["路灯坏了"], "承办单位": ["市城管局"]})
+    with pytest.raises(UserError, match=r"b\.csv.*诉求内容"):
+        read_table(Upload("a.csv", plain(orders).encode()), Upload("b.csv", plain(other).encode()))
