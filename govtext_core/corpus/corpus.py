@@ -1,5 +1,6 @@
 """A table of messages, with the role of each column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -139,8 +140,9 @@ def read_corpus(
     body: str | None = None,
     label: str | None = None,
     time: str | None = None,
+    places: Sequence[str] | None = None,
     progress: Progress = SILENT,
 ) -> Corpus:
     """Read one file or several. Roles that are not named are guessed."""
     table = read_table(*sources, progress=progress)
-    return Corpus(table, guess_roles(table, title=title, body=body, label=label, time=time))
+    return Corpus(table, guess_roles(table, title=title, body=body, label=label, time=time, places=places))

@@ -18,11 +18,11 @@ def as_export_of(corpus: Corpus, table: pd.DataFrame) -> Corpus:
     spellings = {label_key(name): name for name in corpus.table if name not in table}
     names = {name: spellings.pop(label_key(name), name) for name in table if name not in corpus.table}
     table = table.rename(columns=names).reset_index(drop=True)
-    roles = corpus.roles.model_dump()
+    roles = corpus.roles.single
     # A label is never guessed: another column of classes would put wrong answers into training.
     if lacking := [role for role, name in roles.items() if role != "label" and name and name not in table]:
         with suppress(UserError):
-            guessed = guess_roles(table).model_dump()
+            guessed = guess_roles(table).single
             renamed = {guessed[role]: roles[role] for role in lacking if guessed[role] not in corpus.table}
             table = table.rename(columns=renamed)
     if corpus.roles.body not in table:

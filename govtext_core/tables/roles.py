@@ -1,7 +1,7 @@
 """Which column is the message, its title, its label, its time and its id."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import pandas as pd
 from pydantic import BaseModel
@@ -20,6 +20,12 @@ class Roles(BaseModel, frozen=True):
     label: str | None = None
     time: str | None = None
     id: str | None = None
+    places: tuple[str, ...] = ()  # from the widest to the narrowest; such a column may be the label too
+
+    @property
+    def single(self) -> dict[str, str | None]:
+        """The roles that take one column each."""
+        return self.model_dump(exclude={"places"})
 
 
 def guess_roles(
@@ -29,6 +35,7 @@ def guess_roles(
     body: str | None = None,
     label: str | None = None,
     time: str | None = None,
+    places: Sequence[str] | None = None,
 ) -> Roles:
     """Guess each role that is None. A name or a number from 1 picks its column; "" means no column."""
     wishes = {"body": body or None, "title": title, "label": label, "time": time}
@@ -54,7 +61,9 @@ def guess_roles(
     guess("label", _label_score)
     guess("title", lambda column: _title_score(column, message))
     guess("id", lambda column: _id_score(column, table))
-    return Roles(**chosen)
+    if places is None:
+        places = _place_columns([column for column in profiles if column.name not in chosen.values()])
+    return Roles(**chosen, places=tuple(dict.fromkeys(find_column(table, name) for name in places if name)))
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -105,7 +114,7 @@ def _listed(table: pd.DataFrame) -> str:
 
 
 def _without_role(table: pd.DataFrame, roles: Roles) -> list[Profile]:
-    taken = set(roles.model_dump().values())
+    taken = set(roles.single.values())
     return profiles_of(table[[name for name in table.columns if name not in taken]])
 
 
@@ -113,6 +122,13 @@ def _ranked(columns: Iterable[Profile], score: Callable[[Profile], float]) -> li
     """The columns that score at all, best first, and from the left where they tie."""
     scores = {column.name: score(column) for column in columns}
     return sorted((name for name in scores if scores[name] > 0), key=lambda name: -scores[name])
+
+
+def _place_columns(columns: list[Profile]) -> list[str]:
+    """The columns that are named after a place, the widest first: a narrower one has more values."""
+    named = [column for column in columns if "place" in column.groups and column.kind == "other"]
+    places = [column for column in named if column.is_words and column.distinct > 1]
+    return [column.name for column in sorted(places, key=lambda column: column.distinct)]
 
 
 def _body_score(column: Profile) -> float:

@@ -67,7 +67,7 @@ def delete_demo(*corpora: SavedCorpus) -> None:
 def inbox(run: SavedRun) -> Corpus:
     """A file to route: the run's test messages, which it never learned from, without their labels."""
     corpus, roles = run.corpus, run.record.roles.model_copy(update={"label": None})
-    columns = corpus.table.columns.intersection([*roles.model_dump().values()], sort=False)
+    columns = corpus.table.columns.intersection([*roles.single.values()], sort=False)
     return Corpus(corpus.table.loc[run.predictions.index, columns].reset_index(drop=True), roles)
 
 

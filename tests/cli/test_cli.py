@@ -28,7 +28,7 @@ def test_inspect(govtext):
     found = json.loads(govtext("inspect messages.csv messages.csv --json")[1])
     assert (found["rows"], found["language"], found["left_out"]["duplicate"]) == (240, "zh", 120)
     assert found["classes"] == dict.fromkeys(samples.TOPICS["zh"], 80)
-    assert found["columns"] == samples.ROLES.model_dump()
+    assert found["columns"] == samples.ROLES.single
     assert "交通运输: 40" in govtext("inspect messages.csv")[1]
 
 

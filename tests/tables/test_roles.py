@@ -45,7 +45,14 @@ HOTLINE = table_of(
 
 def test_a_hotline_export():
     roles = guess_roles(HOTLINE)
-    assert roles == Roles(body="主要内容", title="标题", label="承办单位", time="受理时间", id="工单编号")
+    assert roles == Roles(
+        body="主要内容",
+        title="标题",
+        label="承办单位",
+        time="受理时间",
+        id="工单编号",
+        places=("所属区县", "事发地址"),
+    )
     assert label_columns(HOTLINE, roles) == [
         "承办单位",
         "处置单位",
@@ -98,7 +105,7 @@ def test_a_hotline_export():
     ],
 )
 def test_guesses(columns, expected):
-    assert "|".join(name or "" for name in guess_roles(table_of(columns)).model_dump().values()) == expected
+    assert "|".join(name or "" for name in guess_roles(table_of(columns)).single.values()) == expected
 
 
 def test_a_reply_is_not_the_message_even_when_nothing_else_is():
