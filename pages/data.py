@@ -9,6 +9,7 @@ from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus, add_corpus
 from govtext_core.workspace.demo import delete_demo
 from pages.views.data.recordings import recordings
+from pages.widgets.actions import confirmed_button
 from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, current_corpus, workspace
 from pages.widgets.files import choose_roles, uploaded
@@ -17,6 +18,23 @@ from pages.widgets.tables import (
     show_table,
 )
 from pages.widgets.text import corpus_name, heading, plain, section
+
+
+def deletion(saved: SavedCorpus) -> None:
+    def delete() -> str:
+        (delete_demo if saved.invented else SavedCorpus.delete)(saved)
+        st.cache_data.clear()
+        return _("“{name}” was deleted.", name=saved.name)
+
+    facts = {"name": saved.name, "n": saved.rows}
+    warning = _("The {n:,} messages of “{name}” and their corrections go for good. Its models stay.", **facts)
+    if saved.invented:
+        warning = _("“{name}” belongs to the demo, so its models are removed with it.", **facts)
+    confirmation = _("Delete “{name}”", **facts)
+    confirmed_button(
+        _("Delete this corpus"), warning, confirmation, delete, "delete", saved.id, icon=":material/delete:"
+    )
+
 
 heading(_("Load messages"), _("What is in the file, and was it read as you meant?"))
 
@@ -68,17 +86,7 @@ with cleaning:
         if roles.label:
             st.page_link("pages/train.py", label=_("Next: train a model"), icon=":material/arrow_forward:")
         st.page_link("pages/corpus.py", label=_("Explore it first"), icon=":material/bar_chart:")
-    with st.popover(_("Delete this corpus"), icon=":material/delete:"):
-        if saved.invented:
-            st.write(_("It belongs to the demo, so its models are removed with it."))
-        else:
-            st.write(
-                _("Its messages and corrections are removed from the workspace for good. Its models stay.")
-            )
-        if st.button(_("Delete"), type="primary"):
-            (delete_demo if saved.invented else SavedCorpus.delete)(saved)
-            st.cache_data.clear()
-            st.rerun()
+    deletion(saved)
 if len(sizes := class_counts(corpus)):
     with classes:
         section(_("{n} classes", n=len(sizes)))

@@ -13,6 +13,7 @@ from govtext_core.workspace.runs import SavedRun, list_runs
 from govtext_core.workspace.service import in_service
 from pages.widgets.access import visitor as visitor
 from pages.widgets.access import workspace as workspace
+from pages.widgets.actions import finish_actions
 from pages.widgets.text import plain
 
 CHOICES = ("lang", "corpus", "run")
@@ -109,4 +110,14 @@ def guarded(action: Callable[P, object]) -> Callable[P, None]:
 
 
 def fragment(every: float | None = None) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    return lambda draw: st.fragment(guarded(draw), run_every=every)
+    """Like `st.fragment`, with what the frame does for a whole page: the language, actions and mistakes."""
+
+    def decorate(draw: Callable[P, None]) -> Callable[P, None]:
+        @wraps(draw)
+        def after_actions(*arguments: P.args, **named: P.kwargs) -> None:
+            finish_actions()
+            draw(*arguments, **named)
+
+        return st.fragment(guarded(after_actions), run_every=every)
+
+    return decorate

@@ -1,9 +1,11 @@
 """Controls whose choice outlives the page: in the address, so that a link shows it, or in the workspace."""
 
+import json
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 import streamlit as st
+from pydantic import TypeAdapter, ValidationError
 
 from govtext_core.charts.axes import text_width
 from govtext_core.i18n import _
@@ -18,11 +20,40 @@ def linked(name: str, options: Collection[Option], default: Option | None) -> di
     value = {str(option): option for option in options}.get(choices.get(name, ""), default)
     if value is not None:  # pinned, so that a default that moves does not take the view along
         choices[name] = str(value)
-    if value == default:
-        st.query_params.pop(name, None)
-    elif st.query_params.get(name) != str(value):
-        st.query_params[name] = str(value)
+    _put_in_address(name, None if value == default else str(value))
     return stored(key, value, lambda new: choices.update({name: "" if new is None else str(new)}))
+
+
+def linked_value(name: str, default: Option, allowed: Any = None) -> dict[str, Any]:
+    """Like `linked`, for a number, a text, a tick or a list. Give the control no value of its own.
+
+    `allowed` is a type, by default that of `default`. An address that says something else is ignored.
+    """
+    choices = view_choices()
+    try:
+        value = TypeAdapter(allowed or type(default)).validate_json(choices.get(name, ""))
+    except ValidationError:
+        value = default
+    _put_in_address(name, None if value == default else _as_json(value))
+    return stored(f"linked_{name}", value, lambda new: choices.update({name: _as_json(new)}))
+
+
+def linked_several(name: str, options: Collection[str], default: Iterable[str]) -> dict[str, Any]:
+    """Like `linked`, for a control that takes several of the options. Those that are gone are dropped."""
+    arguments = linked_value(name, list(default), list[str])
+    st.session_state[arguments["key"]] = [one for one in st.session_state[arguments["key"]] if one in options]
+    return arguments
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _put_in_address(name: str, text: str | None) -> None:
+    if text is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != text:
+        st.query_params[name] = text
 
 
 def switch(
@@ -63,6 +94,6 @@ def open_view(views: dict[str, str], default: str | None = None) -> str:
 
 
 def stored(key: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a control whose value lives in the workspace, and is saved as soon as it changes."""
+    """Return the arguments for a control whose value this tab keeps. See also `actions.saving`."""
     st.session_state[key] = value
     return {"key": key, "on_change": guarded(lambda: save(st.session_state[key]))}

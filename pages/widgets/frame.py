@@ -10,6 +10,7 @@ from govtext_core.paths import ASSETS
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
 from pages.widgets.access import account
+from pages.widgets.actions import finish_actions
 from pages.widgets.context import (
     CHOICES,
     choose,
@@ -45,6 +46,7 @@ def show(sections: dict[str, list[st.Page]]) -> None:
     variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}} {(ASSETS / 'theme.css').read_text('utf-8')}</style>")
     try:
+        finish_actions()
         choices, footer = st.sidebar.container(), st.sidebar.container()
         with footer:
             _selector("lang", "语言 Language", LANGUAGES, language.get())
