@@ -1,6 +1,6 @@
 """A training epoch at the papers' sizes, against plain PyTorch: python -m bench.epochs FILE [--device cuda]
 
-Plain means full padding, dense Adam, float32 and the whole vocabulary. Each side's second epoch is timed.
+Plain means full padding, dense Adam, float32 and the whole vocabulary. Each side's third epoch is timed.
 """
 
 import argparse
@@ -72,7 +72,7 @@ def plain_seconds(architecture, corpus: Corpus, rows, device: str) -> float:
     )
     network = architecture(len(number) + 1, int(targets.max()) + 1).to(device)
     optimiser = torch.optim.Adam(network.parameters())
-    for _ in range(2):
+    for _ in range(3):
         began = time.perf_counter()
         for *fields, target in loader:
             optimiser.zero_grad()
@@ -103,7 +103,7 @@ def main() -> None:
         plan = govtext.Plan(
             model=model,
             preset="paper",
-            settings={"epochs": 2, "patience": 0, "vectors": "random"},
+            settings={"epochs": 3, "patience": 0, "vectors": "random"},
             splitting=govtext.Splitting(validation_size=0),
             device=options.device,
         )
@@ -113,7 +113,7 @@ def main() -> None:
             Progress(lambda update, ends=ends: update.point and ends.append(time.perf_counter())),
         )
         ours, plain = (
-            ends[1] - ends[0],
+            ends[2] - ends[1],
             plain_seconds(PLAIN[model], corpus, run.parts == TRAIN, options.device),
         )
         print(f"| `{model}` | {plain:.2f} s | {ours:.2f} s | {plain / ours:.1f}× |", flush=True)

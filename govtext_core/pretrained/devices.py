@@ -1,12 +1,18 @@
 """The processor that networks run on."""
 
+import math
 import shutil
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 import torch
 
 from govtext_core.i18n import UserError
 from govtext_core.pretrained import Device
+
+T = TypeVar("T")
 
 
 class Hardware(NamedTuple):
@@ -16,11 +22,42 @@ class Hardware(NamedTuple):
     idle_card: bool  # an NVIDIA driver is installed, but torch cannot use it
 
 
+class Shrinking:
+    """Tries work again on half as many messages at a time, for as long as the GPU runs out of memory."""
+
+    def __init__(self) -> None:
+        self._fitting = math.inf  # remembered, so that later work does not fail first
+
+    def run(self, work: Callable[[int], T], size: int) -> T:
+        """Returns `work(size)`, or else that of the largest smaller size that fits."""
+        while True:
+            size = int(min(size, self._fitting))
+            with suppress(torch.OutOfMemoryError):
+                return work(size)
+            if size == 1:
+                raise UserError("The GPU has too little memory for this model; choose a smaller one, or cpu.")
+            self._fitting = (size + 1) // 2
+            torch.cuda.empty_cache()
+
+
+@cache
+def _cuda_works() -> bool:
+    """torch also calls a card available that its build has no code for, so a kernel is tried."""
+    if not torch.cuda.is_available():
+        return False
+    try:
+        torch.ones(1, device="cuda").add(1).item()
+    except RuntimeError:
+        return False
+    torch.backends.cudnn.allow_tf32 = False  # a GPU then answers as a CPU does
+    return True
+
+
 def torch_device(choice: Device = "auto") -> torch.device:
-    usable = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    usable = {"cuda": _cuda_works, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
     if choice == "auto":
-        return torch.device(next(name for name in usable if usable[name]))
-    if not usable[choice]:
+        return torch.device(next(name for name in usable if usable[name]()))
+    if not usable[choice]():
         raise UserError("torch finds no {device} device on this machine; choose cpu.", device=choice)
     return torch.device(choice)
 
@@ -32,7 +69,7 @@ def hardware(choice: Device = "auto") -> Hardware:
         return Hardware(card.name, card.total_memory / 2**30, True, False)
     if device.type == "mps":
         return Hardware("Apple GPU", torch.mps.recommended_max_memory() / 2**30, True, False)
-    idle_card = bool(shutil.which("nvidia-smi")) and not torch.cuda.is_available()
+    idle_card = bool(shutil.which("nvidia-smi")) and not _cuda_works()
     return Hardware(f"CPU × {torch.get_num_threads()}", None, False, idle_card)
 
 

@@ -1,6 +1,7 @@
 """An encoder's tokens: the head and the tail of each text, between a start mark and an end mark."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,7 +47,9 @@ class Tokens:
         trainer = trainers.BpeTrainer(
             vocab_size=8000, min_frequency=4, max_token_length=16, special_tokens=marks, show_progress=False
         )
-        tokenizer.train_from_iterator((text[:2000] for text in texts), trainer)
+        # Each word counts once a text, so that a name which one writer repeats does not become a token.
+        words = (" ".join(dict.fromkeys(re.findall(r"[^\W_]+|\S", text[:2000]))) for text in texts)
+        tokenizer.train_from_iterator(words, trainer)
         return cls(tokenizer, *(tokenizer.get_vocab()[mark] + SHIFT for mark in marks[:3]))
 
     @classmethod

@@ -1,11 +1,15 @@
 """What only a GPU can show. `python -m bench.gpu` runs these, and then the benchmark."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 
 from govtext_core import load_router, save_router, train
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_
+from govtext_core.models.neural.network import Network
 from govtext_core.models.registry import MODELS
 from govtext_core.pretrained.devices import hardware
 from govtext_core.progress import Progress
@@ -32,7 +36,52 @@ def test_a_model_from_the_gpu_gives_the_same_answers_on_a_cpu(name, tmp_path):
     save_router(run.router, tmp_path / "model")
     messages, on_cpu = run.corpus.messages, load_router(tmp_path / "model", "cpu")
     np.testing.assert_allclose(on_cpu.predict_proba(messages), run.router.predict_proba(messages), atol=1e-3)
-    assert all(run.router.explain(messages.head(5)))
+    on_card = load_router(tmp_path / "model", "cuda")
+    with ThreadPoolExecutor(2) as visitors:
+        explained = list(visitors.map(on_card.explain, [messages] * 2))
+    strongest = [[spans[0][:2] for spans in own] for own in (*explained, on_cpu.explain(messages))]
+    assert strongest[0] == strongest[1]
+    assert np.mean(np.equal(strongest[0], strongest[2])) > 0.95
+
+
+@pytest.mark.parametrize("name", ["btcam", "hybrid"])
+def test_replayed_steps_train_the_same_network_as_plain_ones(name, monkeypatch):
+    plan, replays = on_gpu(name, dropout=0, epochs=2, batch_size=8), []
+    replay = torch.cuda.CUDAGraph.replay
+    monkeypatch.setattr(torch.cuda.CUDAGraph, "replay", lambda graph: replays.append(replay(graph)))
+    graphed = train(samples.corpus(), plan)
+    assert len(replays) > 10
+    monkeypatch.setattr(Network, "can_be_graphed", False)
+    plain = train(samples.corpus(), plan)
+    np.testing.assert_allclose(
+        *([point["loss"] for point in run.curves] for run in (graphed, plain)), rtol=0.03
+    )
+
+
+def test_a_card_with_little_memory_trains_and_predicts_in_pieces():
+    table = samples.table(120)
+    table["content"] *= 30
+    corpus = Corpus(table, samples.ROLES)
+    plan = on_gpu("btcam", batch_size=256, hidden=512, max_words=400, teaching=0, epochs=6)
+    torch.cuda.empty_cache()
+    failures = torch.cuda.memory_stats()["num_ooms"]
+    torch.cuda.set_per_process_memory_fraction(1 / hardware().gigabytes)
+    try:
+        run = train(corpus, plan)
+        assert all(run.router.explain(corpus.messages))
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    assert torch.cuda.memory_stats()["num_ooms"] > failures
+    assert run.curves[-1]["loss"] < run.curves[0]["loss"]
+
+
+def test_a_pretrained_encoder_is_fine_tuned_and_blended_on_the_card(folder, tmp_path):
+    corpus = samples.corpus(60)
+    for name in ("cst-sca", "best"):
+        run = train(corpus, on_gpu(name, encoder=str(folder)))
+        save_router(run.router, tmp_path / name)
+        on_cpu = load_router(tmp_path / name, "cpu").predict_proba(corpus.messages)
+        np.testing.assert_allclose(on_cpu, run.router.predict_proba(corpus.messages), atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["btcam", "hybrid", "cst-sca"])

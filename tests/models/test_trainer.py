@@ -23,7 +23,7 @@ def fit(schedule, validate=dict, progress=SILENT, fits=32):
         return network(batch.fields[0][:, 0]).square().mean()
 
     train_network(
-        network, schedule, lambda: (EXAMPLES, loss), lambda: validate(), np.random.default_rng(0), progress
+        network, schedule, loss, lambda: EXAMPLES, lambda: validate(), np.random.default_rng(0), progress
     )
     return network.weight.detach()
 
@@ -33,6 +33,21 @@ def test_a_batch_that_does_not_fit_is_taken_in_pieces_to_the_same_end():
     torch.testing.assert_close(fit(schedule, fits=5), fit(schedule))
     with pytest.raises(UserError, match="memory"):
         fit(schedule, fits=0)
+
+
+def test_an_optimiser_that_runs_out_of_memory_halfway_starts_afresh(monkeypatch):
+    schedule, zeros_like, calls = Schedule(epochs=2, batch_size=16), torch.zeros_like, []
+    whole = fit(schedule)
+
+    def failing_for_the_second_moment(*arguments, **options):
+        calls.append(None)
+        if len(calls) == 2:
+            raise torch.OutOfMemoryError
+        return zeros_like(*arguments, **options)
+
+    monkeypatch.setattr(torch, "zeros_like", failing_for_the_second_moment)
+    torch.testing.assert_close(fit(schedule), whole)
+    assert len(calls) > 2
 
 
 def test_early_stopping_returns_to_the_best_epoch():
@@ -67,7 +82,7 @@ def test_a_cpu_trains_in_bfloat16_where_it_gains_and_validates_in_float32(
         return {"validation_loss": loss().item()}
 
     train_network(
-        network, Schedule(epochs=1), lambda: (EXAMPLES, loss), validate, np.random.default_rng(0), SILENT
+        network, Schedule(epochs=1), loss, lambda: EXAMPLES, validate, np.random.default_rng(0), SILENT
     )
     assert types == [wanted, torch.float32] and network.weight.dtype == torch.float32
 

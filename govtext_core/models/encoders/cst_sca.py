@@ -15,7 +15,14 @@ from govtext_core.models.encoders.encoder import EncoderModel, EncoderNetwork, E
 from govtext_core.models.encoders.sentiment_knowledge import SentimentKnowledge
 from govtext_core.models.encoders.sentiment_pretraining import pretrain, puzzle
 from govtext_core.models.encoders.transformer import Encoder
-from govtext_core.models.neural.layers import AttentionPool, Bidirectional, Convolution, zero_padding
+from govtext_core.models.neural.layers import (
+    AttentionPool,
+    Bidirectional,
+    Convolution,
+    last_states,
+    max_pool,
+    zero_padding,
+)
 from govtext_core.progress import Progress
 from govtext_core.text.preparation import joined
 
@@ -28,11 +35,13 @@ class CstScaSettings(EncoderSettings, frozen=True):
     channels: Literal["both", "none", "cnn", "bigru", "bilstm"] = Field(
         "both", title=N_("Channels above the encoder")
     )
+    lone_attention: bool = Field(True, title=N_("Attention also on a channel that stands alone"))
     hidden: int = Field(64, ge=8, le=1024, title=N_("Filters per kernel, and recurrent units"))
     pretraining: float = Field(0.1, ge=0, le=20, title=N_("Passes of sentiment pre-training (0: none)"))
     focus: float = Field(0.5, ge=0, le=5, title=N_("Stress on hard messages (focal exponent)"))
 
     paper: ClassVar[dict[str, Any]] = EncoderSettings.paper | {
+        "lone_attention": False,
         "hidden": 128,
         "pretraining": 2,
         "focus": 2,
@@ -50,14 +59,16 @@ class CstScaSettings(EncoderSettings, frozen=True):
 class SpatialChannel(nn.Module):
     """Equation 4 for each kernel, the maximum over each two neighbours, and attention (6 and 8)."""
 
-    def __init__(self, width: int, filters: int) -> None:
+    def __init__(self, width: int, filters: int, attends: bool) -> None:
         super().__init__()
         self.width = len(KERNELS) * filters
         self.convolutions = nn.ModuleList(Convolution(width, filters, kernel) for kernel in KERNELS)
-        self.attention = AttentionPool(self.width, filters)
+        self.attention = AttentionPool(self.width, filters) if attends else None
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         maps = torch.cat([convolution(states, mask) for convolution in self.convolutions], dim=-1).relu()
+        if self.attention is None:
+            return max_pool(maps, mask)
         following = functional.pad(zero_padding(maps, mask)[:, 1:], (0, 0, 0, 1))
         return self.attention(maps.maximum(following), mask)
 
@@ -65,26 +76,29 @@ class SpatialChannel(nn.Module):
 class TemporalChannel(nn.Module):
     """A learned sum of the two directions (equation 5), and attention (7 and 9)."""
 
-    def __init__(self, width: int, hidden: int, cell: type[nn.LSTM | nn.GRU]) -> None:
+    def __init__(self, width: int, hidden: int, cell: type[nn.LSTM | nn.GRU], attends: bool) -> None:
         super().__init__()
         self.width = hidden
         self.recurrence = Bidirectional(width, hidden, cell)
         self.shares, self.offset = nn.Parameter(torch.ones(2)), nn.Parameter(torch.zeros(hidden))
-        self.attention = AttentionPool(hidden, hidden)
+        self.attention = AttentionPool(hidden, hidden) if attends else None
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        forwards, backwards = self.recurrence(states, mask).chunk(2, dim=-1)
-        return self.attention(self.shares[0] * forwards + self.shares[1] * backwards + self.offset, mask)
+        states = self.recurrence(states, mask)
+        forwards, backwards = (states if self.attention else last_states(states, mask)).chunk(2, dim=-1)
+        summed = self.shares[0] * forwards + self.shares[1] * backwards + self.offset
+        return self.attention(summed, mask) if self.attention else summed
 
 
 class CstScaNetwork(EncoderNetwork):
     def __init__(self, encoder: Encoder, classes: int, settings: CstScaSettings) -> None:
         channels: list[SpatialChannel | TemporalChannel] = []
+        attends = settings.lone_attention or settings.channels == "both"
         if settings.channels in ("both", "cnn"):
-            channels.append(SpatialChannel(encoder.width, settings.hidden))
+            channels.append(SpatialChannel(encoder.width, settings.hidden, attends))
         if settings.channels != "cnn":
             cell = nn.LSTM if settings.channels == "bilstm" else nn.GRU
-            channels.append(TemporalChannel(encoder.width, settings.hidden, cell))
+            channels.append(TemporalChannel(encoder.width, settings.hidden, cell, attends))
         super().__init__(encoder, sum(channel.width for channel in channels), classes, settings.dropout)
         self.channels = nn.ModuleList(channels)
 

@@ -13,7 +13,7 @@ from govtext_core.i18n import N_
 from govtext_core.models.encoders.sentiment_knowledge import Mention, Word
 from govtext_core.models.encoders.transformer import Encoder
 from govtext_core.models.neural.examples import Batch, Examples
-from govtext_core.models.neural.trainer import Loss, Schedule, train_network
+from govtext_core.models.neural.trainer import Schedule, train_network
 from govtext_core.pretrained.tokens import PADDING, Tokenised
 from govtext_core.progress import Progress
 
@@ -114,10 +114,16 @@ def pretrain(
     def loss(batch: Batch) -> Tensor:
         return guesser(*batch.fields, *(field[batch.rows].long() for field in asked)).sum()
 
-    def lesson() -> tuple[Examples, Loss]:
-        return Examples.of([ids], device), loss
-
     # This loss is on another scale, and is no point of the classifier's learning curve.
     quiet = replace(progress, listener=lambda update: progress.listener(replace(update, point={})))
     schedule = schedule.model_copy(update={"epochs": 1, "patience": 0})
-    train_network(guesser, schedule, lesson, dict, rng, quiet, N_("Pre-training on sentiment knowledge"))
+    train_network(
+        guesser,
+        schedule,
+        loss,
+        lambda: Examples.of([ids], device),
+        dict,
+        rng,
+        quiet,
+        N_("Pre-training on sentiment knowledge"),
+    )

@@ -29,6 +29,7 @@ class BtcamSettings(WordSettings, frozen=True):
         "weight_decay": 0,
         "dropout": 0.7,
         "teaching": 0,
+        "spell_rare_words": False,
         "vector_rate": 1,
     }
 

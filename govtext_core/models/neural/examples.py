@@ -37,15 +37,28 @@ class Examples:
     def __len__(self) -> int:
         return self.lengths.shape[1]
 
-    def batches(self, size: int, rng: np.random.Generator | None = None) -> Iterator[Batch]:
-        """In order of length, or shuffled: the jitter gives a message new batch-mates in every epoch."""
+    def batches(
+        self, size: int, rng: np.random.Generator | None = None, few_shapes: bool = False
+    ) -> Iterator[Batch]:
+        """Yields batches in order of length, or shuffled if there is a generator.
+
+        With `few_shapes` they keep some padding, so that the same few shapes come round again.
+        """
+        # The jitter gives a message new batch-mates in every epoch.
         jitter = rng.uniform(0.9, 1.1, len(self)) if rng else 1
         order = np.argsort(self.lengths.sum(axis=0) * jitter, kind="stable")
         order_on_device = torch.from_numpy(order).to(self.fields[0].device)
         starts = np.arange(0, len(self), size)
-        for start in rng.permutation(starts) if rng else starts:
-            rows = order_on_device[start : start + size]
-            widths = self.lengths[:, order[start : start + size]].max(axis=1, initial=1)
-            yield Batch(
-                rows, [ids[rows, :width].long() for ids, width in zip(self.fields, widths, strict=True)]
-            )
+        widths = np.maximum.reduceat(self.lengths[:, order], starts, axis=1).clip(1).T
+        if few_shapes:
+            widths = _rounded(widths)
+        for number in rng.permutation(len(starts)) if rng else range(len(starts)):
+            rows = order_on_device[starts[number] : starts[number] + size]
+            fields = zip(self.fields, widths[number].tolist(), strict=True)
+            yield Batch(rows, [ids[rows, :width].long() for ids, width in fields])
+
+
+def _rounded(widths: np.ndarray) -> np.ndarray:
+    """Rounds widths up to 8, 12, 16, 24, 32, 48 and so on."""
+    step = 2 ** np.floor(np.log2(widths.clip(8)) - 1)
+    return (np.ceil(widths.clip(8) / step) * step).astype(int)

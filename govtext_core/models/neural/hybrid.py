@@ -38,6 +38,7 @@ class HybridSettings(WordSettings, frozen=True):
         "dropout": 0.25,
         "balanced": True,
         "teaching": 0,
+        "spell_rare_words": False,
         "vector_rate": 1,
     }
 

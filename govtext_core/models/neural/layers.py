@@ -1,6 +1,6 @@
 """Layers that networks share. They take (batch, positions, width) and a mask that is false on padding."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -51,6 +51,13 @@ class Bidirectional(nn.Module):
         super().__init__()
         self.forwards = cell(width, hidden, batch_first=True)
         self.backwards = cell(width, hidden, batch_first=True)
+
+    def train(self, mode: bool = True) -> Self:
+        """Stays in training mode, where alone cuDNN gives the gradients that an explanation needs.
+
+        These layers have no dropout, so their answers are the same in both modes.
+        """
+        return super().train(True)
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:
         batch, positions = mask.shape

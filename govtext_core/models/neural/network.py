@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import torch
 from pydantic import Field
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -19,14 +19,13 @@ from govtext_core.models.neural.distillation import Teacher
 from govtext_core.models.neural.examples import Batch, Examples, Ids
 from govtext_core.models.neural.layers import Embedded
 from govtext_core.models.neural.subwords import Subwords
-from govtext_core.models.neural.trainer import Loss, Schedule, train_network
-from govtext_core.pretrained.devices import torch_device
+from govtext_core.models.neural.trainer import Schedule, train_network
+from govtext_core.pretrained.devices import Shrinking, torch_device
 from govtext_core.pretrained.tokens import PADDING
 from govtext_core.progress import Progress
 from govtext_core.text.preparation import joined
 
 WEIGHTS = "network.safetensors"
-_PREDICTION_BATCH = 64
 
 
 class NetworkSettings(Schedule, frozen=True):
@@ -37,6 +36,8 @@ class NetworkSettings(Schedule, frozen=True):
 
 class Network(nn.Module):
     """An architecture: ids become vectors, `features` pools them, and a linear layer gives the classes."""
+
+    can_be_graphed = True  # its forward pass never looks at a value to decide what to do
 
     def __init__(self, embedding: nn.Module, feature_width: int, classes: int, dropout: float) -> None:
         super().__init__()
@@ -99,25 +100,33 @@ class NetworkModel(Model[S]):
             self._prime(teacher)
         ids = self._ids(train)
         answers = np.eye(len(self.classes_), dtype=np.float32)[self.targets(train)]
+        excerpt_count = self.settings.teaching * len(originals)
+        # One table for all epochs, which a recorded step goes on reading: the excerpts' rows are refilled.
+        targets = torch.zeros(len(train) + excerpt_count, len(self.classes_), device=self._device)
+        targets[: len(train)] = torch.from_numpy(teacher.softened(answers) if teacher else answers)
+        weights = torch.from_numpy(class_weights).to(self._device)
+        unchanging = None if teacher else Examples.of(ids, self._device)
 
-        def lesson() -> tuple[Examples, Loss]:
-            fields, targets = ids, answers
-            if teacher:
-                excerpts, opinions = teacher.excerpts(self.settings.teaching * len(originals), rng)
-                fields = [own + more for own, more in zip(ids, self._ids(excerpts), strict=True)]
-                targets = np.vstack([teacher.softened(answers), opinions])
-            return Examples.of(fields, self._device), self._loss(targets, class_weights)
+        def next_examples() -> Examples:
+            if unchanging:
+                return unchanging
+            assert teacher
+            excerpts, probabilities = teacher.excerpts(excerpt_count, rng)
+            targets[len(train) :] = torch.from_numpy(probabilities)
+            fields = [own + more for own, more in zip(ids, self._ids(excerpts), strict=True)]
+            return Examples.of(fields, self._device)
+
+        def loss(batch: Batch) -> Tensor:
+            return self._criterion(self.network_(batch.fields), targets[batch.rows], weights)
 
         validate = self._validator(validation)
-        train_network(self.network_, self.settings, lesson, validate, rng, progress.part(0.15, 1))
+        train_network(
+            self.network_, self.settings, loss, next_examples, validate, rng, progress.part(0.15, 1)
+        )
         return None
 
     def _prime(self, teacher: Teacher) -> None:
         """Take from the teacher whatever can be had before the first step."""
-
-    def _loss(self, targets: np.ndarray, class_weights: np.ndarray) -> Loss:
-        wanted, weights = (torch.from_numpy(array).to(self._device) for array in (targets, class_weights))
-        return lambda batch: self._criterion(self.network_(batch.fields), wanted[batch.rows], weights)
 
     def _criterion(self, logits: Tensor, targets: Tensor, class_weights: Tensor) -> Tensor:
         """`targets` are probabilities."""
@@ -142,10 +151,17 @@ class NetworkModel(Model[S]):
 
     @torch.no_grad()
     def _apply(self, function: Callable[[list[Tensor]], Tensor], examples: Examples) -> Tensor:
-        batches = list(examples.batches(_PREDICTION_BATCH))
-        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):  # a GPU answers as a CPU does
-            outputs = torch.cat([function(batch.fields) for batch in batches])
-        return outputs[torch.cat([batch.rows for batch in batches]).argsort()].cpu()
+        def in_batches(size: int) -> Tensor:
+            rows, outputs = zip(
+                *((batch.rows, function(batch.fields)) for batch in examples.batches(size)), strict=True
+            )
+            return torch.cat(outputs).cpu()[torch.cat(rows).cpu().argsort()]
+
+        return Shrinking().run(in_batches, self._prediction_batch)
+
+    @property
+    def _prediction_batch(self) -> int:
+        return 64 if self._device.type == "cpu" else 256
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
         return self._apply(self.network_, self._examples(messages)).double().softmax(dim=1).numpy()
@@ -157,14 +173,18 @@ class NetworkModel(Model[S]):
         ).numpy()
 
     def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        weights = [np.zeros(len(text), dtype=np.float32) for text in joined(messages)]
-        spans = self._spans(messages)
-        for batch in self._examples(messages).batches(_PREDICTION_BATCH // 4):
-            for field_spans, shares in zip(spans, self._token_shares(batch), strict=True):
-                for row, row_shares in zip(batch.rows.tolist(), shares.tolist(), strict=True):
-                    for (start, end), share in zip(field_spans[row], row_shares, strict=False):
-                        weights[row][start:end] += share / max(end - start, 1)
-        return weights
+        spans, examples = self._spans(messages), self._examples(messages)
+
+        def in_batches(size: int) -> list[np.ndarray]:
+            weights = [np.zeros(len(text), dtype=np.float32) for text in joined(messages)]
+            for batch in examples.batches(size):
+                for field_spans, shares in zip(spans, self._token_shares(batch), strict=True):
+                    for row, row_shares in zip(batch.rows.tolist(), shares.tolist(), strict=True):
+                        for (start, end), share in zip(field_spans[row], row_shares, strict=False):
+                            weights[row][start:end] += share / max(end - start, 1)
+            return weights
+
+        return Shrinking().run(in_batches, self._prediction_batch // 4)
 
     def _token_shares(self, batch: Batch) -> list[Tensor]:
         """Gradient times input, of the predicted class's lead over the others."""
@@ -172,15 +192,18 @@ class NetworkModel(Model[S]):
             Embedded(vectors.detach().requires_grad_(), mask)
             for vectors, mask in self.network_.embed(batch.fields)
         ]
-        with torch.backends.cudnn.flags(enabled=False):  # cuDNN has no recurrent gradients outside training
-            logits = self.network_.head(self.network_.features(inputs))
-            lead = (logits.amax(dim=1) - logits.mean(dim=1)).sum()
-            vectors = [field.vectors for field in inputs]
-            gradients = torch.autograd.grad(lead, vectors, materialize_grads=True)
+        logits = self.network_.head(self.network_.features(inputs))
+        lead = (logits.amax(dim=1) - logits.mean(dim=1)).sum()
+        vectors = [field.vectors for field in inputs]
+        gradients = torch.autograd.grad(lead, vectors, materialize_grads=True)
         return [(gradient * field).sum(dim=-1) for gradient, field in zip(gradients, vectors, strict=True)]
 
     def save(self, folder: Path) -> None:
-        save_model(self.network_, str(folder / WEIGHTS))
+        # A weight with two names is written once. Each is copied out, since on CUDA a recurrent layer's
+        # weights are views of one buffer, which safetensors refuses.
+        named = {tensor: name for name, tensor in self.network_.state_dict(keep_vars=True).items()}
+        copies = {name: tensor.detach().to("cpu", copy=True).contiguous() for tensor, name in named.items()}
+        save_file(copies, folder / WEIGHTS)
 
     def _load_weights(self, network: Network, folder: Path) -> None:
         load_model(network, folder / WEIGHTS)

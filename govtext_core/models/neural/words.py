@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import chain
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, TypeVar
@@ -38,7 +38,8 @@ class WordSettings(NetworkSettings, frozen=True):
     vectors: Literal["fine-tuned", "static", "random"] = Field("fine-tuned", title=N_("Word vectors"))
     # A rare word gets few steps, so they have to be long.
     vector_rate: float = Field(3.0, gt=0, le=100, title=N_("Learning rate of word vectors, as a multiple"))
-    min_count: int = Field(3, ge=1, title=N_("Times a word must occur"))
+    min_count: int = Field(3, ge=1, title=N_("Different messages that a word must be in"))
+    spell_rare_words: bool = Field(True, title=N_("Read a rare Chinese word as its characters"))
     drop_stop_words: bool = Field(False, title=N_("Drop stop words and punctuation"))
     teaching: int = Field(3, ge=0, le=50, title=NetworkSettings.model_fields["teaching"].title)
 
@@ -69,9 +70,11 @@ class WordModel(NetworkModel[S]):
 
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
         sentences = [self.preparation.segmenter.words(text[:2000]) for text in joined(messages)]
-        self._know(["¶", *self._frequent(sentences)])
+        self._know(["¶", *self._frequent(sentences, messages["group"])])
         sentences = list(map(self._spelt, sentences))
-        self._know(["¶", *self._frequent(sentences)])  # again, now with the characters of the rare words
+        self._know(
+            ["¶", *self._frequent(sentences, messages["group"])]
+        )  # again, now with the characters of the rare words
         embedding = self._embedding()
         if self.settings.vectors != "random":
             size, least = self.settings.vector_size, self.settings.min_count
@@ -97,8 +100,12 @@ class WordModel(NetworkModel[S]):
                 subwords = Subwords.taught_by(teacher.model, self.settings.vector_size, self._is_sparse)
                 self.network_.subwords = subwords.to(weight.device)
 
-    def _frequent(self, sentences: list[list[str]]) -> list[str]:
-        counts = Counter(chain.from_iterable(sentences)).most_common(_MOST_WORDS)
+    def _frequent(self, sentences: list[list[str]], groups: pd.Series) -> list[str]:
+        """Counts different messages, so that a name which one writer repeats is not saved with the model."""
+        by_group = defaultdict[int, dict[str, None]](dict)
+        for group, words in zip(groups.tolist(), sentences, strict=True):
+            by_group[group].update(dict.fromkeys(words))
+        counts = Counter(chain.from_iterable(by_group.values())).most_common(_MOST_WORDS)
         return [
             word for word, count in counts if count >= self.settings.min_count and len(word) <= _LONGEST_WORD
         ]
@@ -114,6 +121,8 @@ class WordModel(NetworkModel[S]):
         known, dropped = self.vocabulary_, self._stop_words
         if self.settings.drop_stop_words:
             words = [word for word in words if word[0].isalnum()]
+        if not self.settings.spell_rare_words:
+            return [word for word in words if word not in dropped]
         return [
             token
             for word in words
