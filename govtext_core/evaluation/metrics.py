@@ -1,5 +1,6 @@
 """How well predictions match labels. Every figure is a function of the confusion matrix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.router import Router
 
-_RESAMPLES = 1000
+ENOUGH = 20  # with fewer messages, a rate is uncertain by some twenty points
 _Z = 1.96  # for 95% intervals
 
 
@@ -24,12 +25,13 @@ class Estimate(NamedTuple):
 
 
 def proportion(hits: int, count: int) -> Estimate:
-    """With Wilson's interval, which stays honest for few rows and for no errors."""
-    if not count:
-        return Estimate(0.0, 0.0, 1.0)
-    centre = (hits + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * (hits * (count - hits) / count + _Z**2 / 4) ** 0.5 / (count + _Z**2)
-    return Estimate(hits / count, max(centre - half, 0.0), min(centre + half, 1.0))
+    """Estimate a share with Wilson's interval, which stays honest for few rows and for no errors."""
+    return _wilson(hits / count, count) if count else Estimate(0.0, 0.0, 1.0)
+
+
+def written_share(share: float, count: int) -> str:
+    """Write a share of `count` messages as a percentage or, if they are too few for one, as 3/4."""
+    return f"{share:.1%}" if count >= ENOUGH else f"{round(share * count)}/{count}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,32 +68,50 @@ class Scores:
 
     @cached_property
     def macro_f1(self) -> Estimate:
-        f1, support, chosen = self._resampled
-        return _interval(self.per_class["f1"].mean(), f1.sum(axis=1) / (support + chosen > 0).sum(axis=1))
+        return self._jackknife(lambda support, chosen: support + chosen > 0)
 
     @cached_property
     def weighted_f1(self) -> Estimate:
-        f1, support, _ = self._resampled
-        value = self.per_class["f1"] @ self.per_class["support"] / self.rows
-        return _interval(value, (f1 * support).sum(axis=1) / self.rows)
+        return self._jackknife(lambda support, chosen: support)
 
-    @cached_property
-    def _resampled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The bootstrap: drawing the matrix's cells is the same as drawing rows, at any number of rows."""
-        counts = self.confusion.to_numpy()
-        label, predicted = counts.nonzero()
-        draws = np.random.default_rng(0).multinomial(
-            self.rows, counts[label, predicted] / self.rows, _RESAMPLES
-        )
-        hits, support, chosen = np.zeros((3, len(counts), _RESAMPLES))
-        np.add.at(support, label, draws.T)
-        np.add.at(chosen, predicted, draws.T)
-        hits[label[label == predicted]] = draws.T[label == predicted]
-        return (2 * hits / (support + chosen).clip(1)).T, support.T, chosen.T
+    def _jackknife(self, weigh: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Estimate:
+        """Estimate a weighted mean of the classes' F1 by leaving out one row at a time.
+
+        A bootstrap would lose small classes from most of its draws, and so lie beside the estimate.
+        """
+
+        def sums(counts: np.ndarray) -> np.ndarray:
+            hits, support, chosen = counts
+            weights = weigh(support, chosen)
+            return np.array([weights * 2 * hits / (support + chosen).clip(1), weights])
+
+        matrix, rows = self.confusion.to_numpy(), self.rows
+        counts = np.array([np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)])
+        whole = sums(counts)
+        total = whole.sum(axis=1, keepdims=True)
+        value = float(total[0, 0] / total[1, 0])
+        if rows == 1:
+            return _wilson(value, rows)
+
+        # All rows of a cell are alike, and leaving one out changes the counts of two classes at most.
+        label, predicted = matrix.nonzero()
+        is_hit = label == predicted
+        left = total + sums(counts[:, label] - [is_hit, np.ones_like(label), is_hit]) - whole[:, label]
+        left += ~is_hit * (sums(counts[:, predicted] - [[0], [0], [1]]) - whole[:, predicted])
+        values, sizes = left[0] / left[1], matrix[label, predicted]
+        mean = np.average(values, weights=sizes)
+        variance = (rows - 1) * np.average((values - mean) ** 2, weights=sizes)
+
+        # The interval is that of a share with this variance. Classes of a few rows pull the mean down, so it
+        # is stretched to hold the interval of the figure that is corrected for that bias.
+        effective_rows = value * (1 - value) / variance if variance > 1e-12 else rows
+        corrected = float(np.clip(value - (rows - 1) * (mean - value), 0, 1))
+        lower, upper = (_wilson(centre, effective_rows) for centre in sorted([value, corrected]))
+        return Estimate(value, lower.low, upper.high)
 
     @property
     def headline(self) -> dict[str, Estimate]:
-        """By untranslated name."""
+        """Give the three overall figures by their untranslated names."""
         return {
             N_("Accuracy"): self.accuracy,
             N_("Macro-F1"): self.macro_f1,
@@ -110,9 +130,13 @@ class Scores:
         }
 
 
-def _interval(value: float, resampled: np.ndarray) -> Estimate:
-    low, high = np.quantile(resampled, [0.025, 0.975])
-    return Estimate(float(value), float(min(low, value)), float(max(high, value)))
+def _wilson(share: float, count: float) -> Estimate:
+    centre = (share * count + _Z**2 / 2) / (count + _Z**2)
+    half = _Z * (count * share * (1 - share) + _Z**2 / 4) ** 0.5 / (count + _Z**2)
+    # At 0 and 1 the formula is exact, but floating point is not.
+    return Estimate(
+        share, float(centre - half) if share > 0 else 0.0, float(centre + half) if share < 1 else 1.0
+    )
 
 
 def labelled_predictions(router: Router, corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:

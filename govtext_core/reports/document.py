@@ -1,6 +1,6 @@
 """What a report holds, whichever file it becomes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
@@ -13,6 +13,7 @@ from govtext_core.text.masking import mask
 
 EXCERPT, WHOLE = 240, 10_000  # characters of an example, and of a message in a workbook's list
 MOST_LISTED = 50_000
+_MOBILE, _ID_CARD, _EMAIL = r"1[3-9]\d{9}", r"[1-8]\d{5}(19|20)\d\d[01]\d[0-3]\d{4}[\dXx]", r".+@.+"
 
 
 @dataclass(frozen=True)
@@ -22,37 +23,46 @@ class Scope:
     until: date | None = None  # included
     masked: bool = True
 
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.since or self.until)
+
     def rows(self, corpus: Corpus, among: pd.Index) -> pd.Index:
-        """Those in the range of dates."""
-        if not (self.since or self.until):
+        """Choose the rows whose time is in the range of dates."""
+        if not self.is_dated:
             return among
         if self.since and self.until and self.since > self.until:
             raise UserError("The first day of the report comes after its last.")
         if corpus.roles.time is None:
             raise UserError("A range of dates needs a time column, and there is none.")
-        days = corpus.times[among].dt.normalize()
-        inside = among[
-            days.between(pd.Timestamp(self.since or date.min), pd.Timestamp(self.until or date.max))
-        ]
-        if inside.empty:
+        if (inside := among[self._covers(corpus.times[among])]).empty:
             raise UserError("There are no messages to report on between these dates.")
         return inside
 
+    def _covers(self, times: pd.Series) -> pd.Series:
+        first, last = pd.Timestamp(self.since or date.min), pd.Timestamp(self.until or date.max)
+        return times.dt.normalize().between(first, last)
+
     def notes(self, times: pd.Series) -> list[str]:
-        notes = []
-        if times.notna().any():
-            first, last = self.since or times.min().date(), self.until or times.max().date()
+        """Say what is covered and masked. `times` are of the messages before the dates chose among them."""
+        notes, covered, undated = [], times[self._covers(times)], int(times.isna().sum())
+        if len(covered):
+            first, last = self.since or covered.min().date(), self.until or covered.max().date()
             notes.append(_("Messages from {first} to {last}.", first=first, last=last))
+        if undated and self.is_dated:
+            notes.append(_("Left out for having no time: {n:,}. A report with no dates has them.", n=undated))
+        elif undated and len(covered):
+            notes.append(_("Messages with no time: {n:,}. They count everywhere but over time.", n=undated))
         hidden = _("Phone, ID and card numbers and e-mail addresses are masked; names and addresses are not.")
         return [*notes, hidden if self.masked else _("Personal details are NOT masked in this report.")]
 
     def messages(self, corpus: Corpus, facts: pd.DataFrame, length: int) -> pd.DataFrame:
-        """The only way for a message's text into a report. `facts` has the rows, and other columns."""
+        """List the messages at the index of `facts`. It is the only way for their text into a report."""
         rows, hide = facts.index, mask if self.masked else str
         table = pd.DataFrame({_("Row"): rows + 1}, rows)
-        # An order number cannot be told from a card's, so where masking would touch it the row has to do.
-        if corpus.roles.id and (ids := corpus.ids[rows]).tolist() == [*map(hide, ids)]:
-            table[_("Number")] = ids
+        if corpus.roles.id:
+            numbers = corpus.text(corpus.roles.id)
+            table[_("Number")] = numbers[rows].map(hide) if _identify_people(numbers) else numbers[rows]
         if corpus.roles.time:
             table[_("Time")] = corpus.times[rows]
         table = table.join(facts)
@@ -61,6 +71,11 @@ class Scope:
             texts = map(hide, corpus.messages.loc[rows, column])
             table[name] = [text if len(text) <= length else f"{text[:length]}…" for text in texts]
         return table if corpus.roles.title else table.drop(columns=_("Title"))
+
+
+def _identify_people(numbers: pd.Series) -> bool:
+    """Tell whether a file numbers its messages by their writers, which a masked report must not show."""
+    return numbers[numbers != ""].str.fullmatch(f"(?:{_MOBILE}|{_ID_CARD}|{_EMAIL})").mean() > 0.5
 
 
 class Figure(NamedTuple):
@@ -78,6 +93,7 @@ class Section:
     bars: tuple[str, ...] = ()  # the columns that are also drawn
     form: Literal["table", "matrix", "timeline", "messages"] = "table"
     most_printed: int | None = None  # rows; a workbook has them all
+    paragraphs: tuple[str, ...] = ()  # before the table, which may be empty
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +104,7 @@ class Report:
     findings: list[str]
     sections: list[Section]
     listing: Callable[[], Section]  # every message behind the figures: only a workbook has room for them
+    appendix: Sequence[Section] = ()  # folded on a screen, and printed from a new sheet
 
 
 def listing(

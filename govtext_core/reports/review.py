@@ -21,6 +21,7 @@ _EXAMPLES, _EXAMPLES_A_PAIR = 10, 2
 
 
 def review_report(assignments: Assignments, scope: Scope) -> Report:
+    notes = [assignments.basis, *scope.notes(_times(assignments, scope.department))]
     assignments = replace(
         assignments, table=assignments.table.loc[scope.rows(assignments.corpus, assignments.table.index)]
     )
@@ -41,7 +42,7 @@ def review_report(assignments: Assignments, scope: Scope) -> Report:
         raise UserError("{name} has no messages in this report.", name=name)
     return Report(
         title,
-        [assignments.basis, *scope.notes(assignments.times)],
+        notes,
         figures,
         sentences,
         [section for section in sections if len(section.table)],
@@ -54,6 +55,12 @@ def review_report(assignments: Assignments, scope: Scope) -> Report:
             _percent(),
         ),
     )
+
+
+def _times(assignments: Assignments, department: str | None) -> pd.Series:
+    if department is None:
+        return assignments.times
+    return assignments.times[(assignments.table[["label", "predicted"]] == department).any(axis=1)]
 
 
 def _all_departments(assignments: Assignments, scope: Scope) -> Iterator[Section]:

@@ -16,13 +16,15 @@ _TERMS = 6
 
 
 def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Scope) -> Report:
-    """`routed` is from `Router.route`, and `basis` tells the reader which messages those are."""
-    routed, title = routed.loc[scope.rows(corpus, routed.index)], _("Suggested routing")
+    """Report where a model sent messages. `routed` is from `Router.route`; `basis` says which they are."""
+    title = _("Suggested routing")
     if name := scope.department:
         is_co_handler = (routed["decision"] == SHARE) & (routed["second"] == name)
         routed, title = routed[(routed["predicted"] == name) | is_co_handler], f"{title} · {name}"
     if routed.empty:
         raise UserError("{name} has no messages in this report.", name=name or _("Corpus"))
+    notes = [basis, *scope.notes(corpus.times[routed.index])]
+    routed = routed.loc[scope.rows(corpus, routed.index)]
     shares, times = routed["decision"].value_counts(), corpus.times[routed.index]
     figures = [Figure(_("Messages"), f"{len(routed):,}")] + [
         Figure(_(decision), f"{shares.get(decision, 0):,}", f"{shares.get(decision, 0) / len(routed):.1%}")
@@ -43,7 +45,7 @@ def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Sco
         sections.append(Section(heading, examples, percent=percent, form="messages"))
     return Report(
         title,
-        [basis, *scope.notes(times)],
+        notes,
         figures,
         [] if name else _findings(routed),
         [section for section in sections if len(section.table)],

@@ -6,11 +6,10 @@ from pathlib import Path
 from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.evaluation.assignments import Assignments
-from govtext_core.files import atomic
 from govtext_core.i18n import N_, UserError, _
 from govtext_core.progress import SILENT, Progress
 from govtext_core.reports.document import Scope
-from govtext_core.reports.formats import FORMATS
+from govtext_core.reports.formats import check_destination, save
 from govtext_core.reports.review import review_report
 from govtext_core.reports.workload import workload_report
 from govtext_core.routing.router import Router
@@ -27,16 +26,15 @@ def write_report(
     masked: bool = True,
     progress: Progress = SILENT,
 ) -> None:
-    """HTML or Excel, by the suffix. With labels it reports misroutes; without, what the model suggests."""
-    if (path := Path(path)).suffix.lower() not in FORMATS:
-        raise UserError("“{file}” must end in one of: {endings}.", file=path.name, endings=" ".join(FORMATS))
-    if path.is_dir():
-        raise UserError("“{file}” is a folder; choose a file in it.", file=str(path))
+    """Write a report as HTML or Excel, by the suffix: on misroutes or, with no labels, on suggestions."""
+    check_destination(path := Path(path))
     labels = router.known_labels(corpus) if corpus.roles.label else corpus.labels
     is_labelled = labels.isin(router.classes).any()
     classes = [*router.classes, *(labels.unique() if is_labelled else ())]
     scope = Scope(_spelled(department, classes) if department else None, since, until, masked)
-    rows = scope.rows(corpus, corpus.table.index[~corpus.is_copy])
+    originals = corpus.table.index[~corpus.is_copy]
+    # Rows with no time are routed too, so that the report can say how many of them it leaves out.
+    rows = scope.rows(corpus, originals).union(originals[corpus.times[originals].isna()])
     routed = router.route(corpus.messages.loc[rows], progress.part(0, 0.8), with_keywords=False)
     progress(N_("Writing the report"), 0.8)
     scored = rows[((labels != "") & (left_out(corpus) != EMPTY))[rows]]
@@ -56,14 +54,7 @@ def write_report(
             "not how often it is right."
         )
         report = workload_report(corpus, routed, basis, scope)
-    content = FORMATS[path.suffix.lower()](report)
-    try:
-        with atomic(path) as draft:
-            draft.write_bytes(content)
-    except OSError as error:
-        raise UserError(
-            "“{file}” cannot be written: {reason}.", file=str(path), reason=error.strerror
-        ) from error
+    save(report, path)
 
 
 def _spelled(department: str, classes: list[str]) -> str:

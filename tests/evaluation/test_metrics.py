@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 from sklearn import metrics
 
 from govtext_core.evaluation.comparison import on_common_rows, paired_gain
-from govtext_core.evaluation.metrics import Scores
+from govtext_core.evaluation.metrics import Scores, written_share
 
 
 @settings(max_examples=30, deadline=None, derandomize=True)
@@ -32,6 +32,35 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
         scores = Scores.of(pd.Series(labels.astype(str)), pd.Series(predicted.astype(str)))
         covered.append([low <= 0.8 <= high for _, low, high in scores.headline.values()])
     assert (abs(np.mean(covered, axis=0) - 0.95) < 0.04).all()
+
+
+def simulated_macro_f1(classes, skew, rows):
+    """The population's macro-F1, and the estimates from 200 test sets that are drawn from it."""
+    rng = np.random.default_rng(0)
+    shares, recall = 1 / np.arange(1, classes + 1) ** skew, np.linspace(0.8, 0.3, classes)
+    errors = rng.dirichlet(np.full(classes, 0.3), classes) * (1 - recall[:, None])
+    population = (errors + np.diag(recall)) * shares[:, None] / shares.sum()
+    truth = np.mean(2 * np.diag(population) / (population.sum(axis=0) + population.sum(axis=1)))
+    tests = rng.multinomial(rows, population.ravel(), 200).reshape(-1, classes, classes)
+    return truth, *np.array([Scores(pd.DataFrame(counts)).macro_f1 for counts in tests]).T
+
+
+def test_macro_f1_covers_the_truth_with_three_rows_a_class():
+    truth, value, low, high = simulated_macro_f1(77, 0.2, 200)
+    assert ((low < value) & (value < high)).all()
+    assert 0.9 <= ((low <= truth) & (truth <= high)).mean() < 1
+
+
+def test_where_many_classes_have_no_test_row_it_covers_the_mean_of_such_tests():
+    _truth, value, low, high = simulated_macro_f1(190, 1.2, 700)
+    assert ((low < value) & (value < high)).all()
+    assert 0.93 <= ((low <= value.mean()) & (value.mean() <= high)).mean() < 1
+
+
+def test_a_few_right_answers_are_no_certainty():
+    labels = pd.Series(["a", "b", "a", "b"])
+    assert all(low < 0.6 for _, low, _high in Scores.of(labels, labels).headline.values())
+    assert [written_share(1, 4), written_share(0.75, 4), written_share(0.75, 20)] == ["4/4", "3/4", "75.0%"]
 
 
 def test_the_paired_test_counts_only_disagreements():

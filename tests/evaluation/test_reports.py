@@ -71,6 +71,21 @@ def test_the_range_of_dates_includes_its_last_day(report):
     assert "bus taxi driver bus" not in text
 
 
+def test_rows_with_no_time_are_accounted_for(report, corpus):
+    table = corpus.table.assign(day=corpus.table["day"].mask(corpus.table.index >= 53))
+    assert "Left out for having no time: 7." in report(Corpus(table, ROLES), since=date(2026, 3, 2))
+    assert "Messages with no time: 7." in report(Corpus(table, ROLES))
+    unlabelled = Corpus(table, ROLES.model_copy(update={"label": None}))
+    assert "Left out for having no time: 7." in report(unlabelled, until=date(2026, 3, 9))
+
+
+def test_a_message_keeps_its_own_number_in_a_masked_report(report, corpus):
+    table = corpus.table.assign(ticket=[f"202603010152{row:02}" for row in range(60)])
+    text = report(Corpus(table, ROLES))
+    assert "20260301015200" in text
+    assert "13800" not in text
+
+
 def test_a_department_sees_only_its_own_misroutes(report):
     assert "transport receives 2 that belong elsewhere" in report(department="Transport ")
     text = report(department="environment")
