@@ -1,27 +1,41 @@
 """Who may use a shared workspace. Signing in is the job of an identity provider or of nginx, never ours."""
 
+import sqlite3
 import tomllib
-from typing import Any, Self
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from secrets import compare_digest
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, HttpUrl, ValidationError
+from pydantic import AfterValidator, BaseModel, HttpUrl, ValidationError
 
 from govtext_core.i18n import UserError
 from govtext_core.workspace.store import SHARING_FILE, Workspace
 
-USER_HEADER = "X-Govtext-User"  # set by the proxy
+USER_HEADER, SECRET_HEADER = "X-Govtext-User", "X-Govtext-Secret"  # set by the proxy
+SHARED_VARIABLE = "GOVTEXT_STARTED_SHARED"  # such a server asks for no token, so it must stay shared
+SHORTEST_SECRET = 32  # longer than the manual's placeholder
 EVERYONE = "*"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-class Provider(BaseModel):
-    """What Streamlit's OIDC login needs; it reads the same file."""
+def _checked_url(text: str) -> str:
+    HttpUrl(text)
+    return text  # as it was written, since a provider compares it letter by letter
 
-    redirect_uri: HttpUrl
+
+Url = Annotated[str, AfterValidator(_checked_url)]
+
+
+class Provider(BaseModel, extra="allow"):
+    """What Streamlit's OIDC login needs. Further settings are passed on to it."""
+
+    redirect_uri: Url
     cookie_secret: str
     client_id: str
     client_secret: str
-    server_metadata_url: HttpUrl
+    server_metadata_url: Url
 
 
 class Sharing(BaseModel, frozen=True, extra="forbid"):
@@ -29,10 +43,11 @@ class Sharing(BaseModel, frozen=True, extra="forbid"):
     viewers: list[str] = []
     auth: Provider | None = None
     proxy: HttpUrl | None = None  # the address at which nginx offers the workbench
+    proxy_secret: str = ""  # by which nginx proves that a request comes from it
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self | None:
-        """None for a workspace that is not shared."""
+        """Read the workspace's sharing.toml, or return None if it has none."""
         if not (path := workspace.folder / SHARING_FILE).exists():
             return None
         try:
@@ -44,18 +59,28 @@ class Sharing(BaseModel, frozen=True, extra="forbid"):
             raise _wrong(error) from None
         if (sharing.auth is None) == (sharing.proxy is None):
             raise UserError("sharing.toml needs either proxy or an [auth] section, and not both.")
+        if sharing.proxy and len(sharing.proxy_secret) < SHORTEST_SECRET:
+            raise UserError(
+                "sharing.toml needs a proxy_secret of at least {n} random characters, which nginx must send "
+                "in the header {header}; see docs/sharing.md.",
+                n=SHORTEST_SECRET,
+                header=SECRET_HEADER,
+            )
         return sharing
 
     @property
     def address(self) -> str:
-        """The one that colleagues type."""
+        """The address that colleagues type."""
         parts = urlsplit(str(self.auth.redirect_uri if self.auth else self.proxy))
         return f"{parts.scheme}://{parts.netloc}"
 
-    def name_of(self, user: dict[str, Any]) -> str | None:
-        """From what the provider or the proxy says of a visitor; None if that is nobody yet."""
+    def name_of(self, user: dict[str, Any], headers: Mapping[str, str]) -> str | None:
+        """Name a visitor from the provider's claims or the proxy's headers; None if nobody has signed in."""
         if self.proxy:
-            return user.get("name")
+            # Servers read a header as Latin-1, whereas nginx passes on the browser's UTF-8.
+            name, secret = (headers.get(key, "").encode("latin-1") for key in (USER_HEADER, SECRET_HEADER))
+            is_proxy = compare_digest(secret, self.proxy_secret.encode())
+            return name.decode(errors="replace") if is_proxy else None
         # Anyone can type another's address into a profile, so one that is known to be unchecked is no name.
         email = user.get("email") if str(user.get("email_verified")).lower() != "false" else None
         return (email or user.get("sub")) if user.get("is_logged_in") else None
@@ -67,8 +92,24 @@ class Sharing(BaseModel, frozen=True, extra="forbid"):
         return _listed(name, self.editors + self.viewers)
 
 
+class EditorsWorkspace(Workspace):
+    """A shared workspace that checks at each write whether its editor is still listed.
+
+    A button acts on what its page held when it was drawn, which may be hours ago.
+    """
+
+    def __init__(self, workspace: Workspace, editor: str) -> None:
+        vars(self).update(vars(workspace))
+        self.editor = editor
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:  # type: ignore[override]
+        sharing = Sharing.of(self)
+        is_listed = sharing is not None and sharing.may_change(self.editor)
+        return (self.unrestricted if is_listed else self.unrestricted.for_viewer()).writing()
+
+
 def check_host(host: str | None, sharing: Sharing | None) -> None:
-    """Behind a proxy too: whoever reached the app directly could claim any name."""
+    """Refuse to listen beyond this computer, unless an identity provider signs people in."""
     if host not in LOOPBACK and not (sharing and sharing.auth):
         raise UserError(
             "Listening on {host} needs sign-in: put an [auth] section in the workspace's sharing.toml.",

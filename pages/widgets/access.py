@@ -1,13 +1,14 @@
 """Who the visitor is, and the workspace as they may use it."""
 
 import getpass
+import os
 from pathlib import Path
 
 import streamlit as st
 
 from govtext_core.faults import keep_messages_out_of_logs
 from govtext_core.i18n import UserError, _
-from govtext_core.workspace.sharing import Sharing, check_host
+from govtext_core.workspace.sharing import SHARED_VARIABLE, EditorsWorkspace, Sharing, check_host
 from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
 
@@ -26,7 +27,7 @@ def _sharing() -> Sharing | None:
     """Read afresh, so that taking a name off the list needs no restart."""
     sharing = Sharing.of(_opened(default_folder()))
     check_host(st.get_option("server.address"), sharing)  # also when started by `streamlit run`
-    if sharing is None and st.get_option("server.trustedUserHeaders"):
+    if sharing is None and os.environ.get(SHARED_VARIABLE):
         raise UserError("sharing.toml needs either proxy or an [auth] section, and not both.")
     return sharing
 
@@ -34,7 +35,7 @@ def _sharing() -> Sharing | None:
 def visitor() -> str:
     """The name that decisions go under: where nobody signs in, the system's user name."""
     sharing = _sharing()
-    return (sharing.name_of(st.user.to_dict()) or "") if sharing else getpass.getuser()
+    return (sharing.name_of(st.user.to_dict(), st.context.headers) or "") if sharing else getpass.getuser()
 
 
 def workspace() -> Workspace:
@@ -46,7 +47,13 @@ def workspace() -> Workspace:
         raise UserError("Sign in to use this workbench.")
     if not sharing.may_look(name):
         raise UserError("{name} has no access to this workbench; ask whoever runs it.", name=name)
-    return opened if sharing.may_change(name) else opened.for_viewer()
+    return EditorsWorkspace(opened, name) if sharing.may_change(name) else opened.for_viewer()
+
+
+def may_change() -> bool:
+    """Tell whether to offer this visitor the controls that write. The workspace checks again as it writes."""
+    sharing = _sharing()
+    return sharing is None or sharing.may_change(visitor())
 
 
 def account() -> None:

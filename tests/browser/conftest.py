@@ -40,8 +40,8 @@ def visit(browser):
     """Open a page of a server. No visit may end in a traceback, or ask anything of another address."""
     visits = []
 
-    def start(server, path="", locale="en-GB"):
-        visits.append(Visit(browser, server, path, locale))
+    def start(server, path="", locale="en-GB", **options):
+        visits.append(Visit(browser, server, path, locale, **options))
         return visits[-1]
 
     yield start

@@ -1,7 +1,9 @@
 """Driving the workbench as a visitor does."""
 
+import json
 import os
 import re
+import secrets
 import socket
 import subprocess
 import sys
@@ -9,7 +11,21 @@ import sys
 from playwright.sync_api import expect
 
 from govtext_core.paths import ROOT
+from govtext_core.workspace.admission import TOKEN_VARIABLE
+from govtext_core.workspace.sharing import SECRET_HEADER, USER_HEADER
+from govtext_core.workspace.store import SHARING_FILE
 from tests.processes import eventually, kill_workers
+
+SECRET = secrets.token_hex()  # every server's token, and the proxy's secret
+
+
+def share(folder, editors):
+    """Share a workspace as behind a proxy. A visit names its `user`, who is a viewer unless listed here."""
+    folder.mkdir(exist_ok=True)
+    lists = f'editors = {json.dumps(editors, ensure_ascii=False)}\nviewers = ["*"]'
+    (folder / SHARING_FILE).write_text(
+        f'{lists}\nproxy = "http://127.0.0.1"\nproxy_secret = "{SECRET}"', "utf-8"
+    )
 
 
 def free_port():
@@ -30,7 +46,7 @@ class Server:
         command = ["govtext_core.cli", "app", "--workspace", folder, "--port", str(self.port), "--no-browser"]
         if through_streamlit:
             command = ["streamlit", "run", "app.py", f"--server.port={self.port}", "--server.headless=true"]
-        environment = os.environ | {"GOVTEXT_WORKSPACE": str(folder)}
+        environment = os.environ | {"GOVTEXT_WORKSPACE": str(folder), TOKEN_VARIABLE: SECRET}
         self.process = subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, env=environment)
         eventually(lambda: listens(self.port) or self.process.poll() is not None)
 
@@ -42,11 +58,14 @@ class Server:
 
 
 class Visit:
-    def __init__(self, browser, server, path="", locale="en-GB", also="data:", **options):
+    def __init__(self, browser, server, path="", locale="en-GB", also="data:", user=None, **options):
         self.server, self.outside_requests = server, []
+        if user:
+            options["extra_http_headers"] = {USER_HEADER: user, SECRET_HEADER: SECRET}
         context = browser.new_context(
             locale=locale, **{"viewport": {"width": 1440, "height": 1000}} | options
         )
+        context.add_cookies([{"name": f"govtext-{server.port}", "value": SECRET, "url": server.address}])
         self.page = context.new_page()
         self.page.set_default_timeout(60_000)
         context.route(re.compile(f"^(?!{server.address}/|{also})http"), self._refuse)

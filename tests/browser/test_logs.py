@@ -69,10 +69,11 @@ def faulty(broken, *command, folder):
 )
 def test_the_workbench(browser, tmp_path, monkeypatch, command):
     monkeypatch.setenv("GOVTEXT_WORKSPACE", str(tmp_path / "workspace"))
+    monkeypatch.setenv("GOVTEXT_APP_TOKEN", token := "0123456789abcdef")
     port, broken = free_port(), "govtext_core.workspace.corpora:list_corpora"
     with faulty(broken, *command.format(port=port).split(), folder=tmp_path), browser.new_page() as page:
         eventually(lambda: listens(port))
-        page.goto(f"http://127.0.0.1:{port}")
+        page.goto(f"http://127.0.0.1:{port}/?token={token}")
         page.get_by_test_id("stException").wait_for(timeout=60_000)
         assert "chickens" not in page.content()
 

@@ -81,12 +81,17 @@ def test_only_a_provider_lets_the_app_listen_beyond_this_computer():
             with pytest.raises(UserError, match="sign-in"):
                 check_host(host, sharing)
     user = {"is_logged_in": True, "sub": "17", "email": "analyst@example.org"}
-    assert provider.name_of(user | {"email_verified": False}) == "17"
-    assert provider.name_of(user | {"is_logged_in": False}) is None
+    assert provider.name_of(user | {"email_verified": False}, {}) == "17"
+    assert provider.name_of(user | {"is_logged_in": False}, {}) is None
 
 
 @pytest.mark.parametrize(
-    "settings", ["editors = [", 'editors = ["*"]', 'proxy = "nowhere"', 'editor = ["*"]']
+    "settings",
+    [
+        *("editors = [", 'editors = ["*"]', 'proxy = "nowhere"', 'editor = ["*"]'),
+        'proxy = "https://example.org"',
+        'proxy = "https://example.org"\nproxy_secret = "a long random text"',
+    ],
 )
 def test_a_mistake_in_the_settings_lets_nobody_in(tmp_path, settings):
     (tmp_path / "sharing.toml").write_text(settings)
