@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from govtext_core.corpus.class_names import in_todays_names as in_todays_names
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import UserError
 from govtext_core.tables.cells import label_key
@@ -42,15 +43,6 @@ def stored_rows(corpus: Corpus, export: Corpus) -> pd.Series:
     if (by_id != NEW).sum() <= (rows != NEW).sum():
         rows[by_id.index] = by_id
     return rows
-
-
-def in_todays_names(names: pd.Series, corpus: Corpus) -> pd.Series:
-    """Classes from an earlier model or a later file, as the corpus now spells, merges and renames them."""
-    spellings = {label_key(old): new for old, new in corpus.renamed.items() if new}
-    spellings |= {label_key(name): name for name in corpus.labels.unique()}
-    return names.map({name: spellings.get(label_key(name), name) for name in names.dropna().unique()}).astype(
-        "str"
-    )
 
 
 def reused_ids(corpus: Corpus, export: Corpus, rows: pd.Series) -> int:

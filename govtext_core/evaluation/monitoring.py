@@ -3,19 +3,19 @@
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.matching import in_todays_names
 from govtext_core.routing.policy import HOLD, ROUTE
 
 
 def weekly_rates(corpus: Corpus, routed: pd.DataFrame) -> pd.DataFrame:
-    """By `week` (its Monday) and `run_id`. A message with no time counts in the week that it was routed.
+    """Count the answers in `routed`, which has today's class names, by `week` (its Monday) and `run_id`.
 
-    Only a message that has a label, from the desk or from an export, can show an override.
+    A message with no time counts in the week that it was routed. Only a message that has a label, from the
+    desk or from an export, can show an override.
     """
     labels = corpus.labels[routed.index]
     days = corpus.times[routed.index].fillna(routed["when"]).dt.normalize()
     checked, automatic = labels != "", routed["decision"] == ROUTE
-    overridden = checked & (labels != in_todays_names(routed["predicted"], corpus))
+    overridden = checked & (labels != routed["predicted"])
     flags = {
         "messages": True,
         "held": routed["decision"] == HOLD,

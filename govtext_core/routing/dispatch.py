@@ -2,17 +2,41 @@
 
 import pandas as pd
 
+from govtext_core.corpus.class_names import in_todays_names
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
-from govtext_core.routing.policy import HOLD, SHARE
+from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import beside
+from govtext_core.tables.cells import label_key
+
+CLASS_COLUMNS = ("predicted", "second", "third")  # those of `Router.route` that name a class
+
+
+def for_todays_classes(routed: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    """Bring a model's answers, given in the file's class names, up to date with the corpus's classes.
+
+    A message that was shared between two classes that are now one is routed to it. One that would go to a
+    class that is set aside is held.
+    """
+    columns = routed.columns.intersection(CLASS_COLUMNS)
+    routed = routed.assign(**{column: in_todays_names(routed[column], corpus) for column in columns})
+    if not corpus.renamed:
+        return routed
+    closed = {label_key(old) for old, new in corpus.renamed.items() if not new}
+    closed -= {label_key(name) for name in corpus.labels.unique()}
+    names = [name for name in pd.unique(routed[["predicted", "second"]].stack()) if label_key(name) in closed]
+    shared = routed["decision"] == SHARE
+    decision = routed["decision"].mask(shared & (routed["predicted"] == routed["second"]), ROUTE)
+    is_closed = routed["predicted"].isin(names) | (shared & routed["second"].isin(names))
+    return routed.assign(decision=decision.mask(is_closed, HOLD))
 
 
 def department_sheets(
     table: pd.DataFrame, routed: pd.DataFrame, labels: pd.Series | None = None
 ) -> dict[str, pd.DataFrame]:
-    """The held messages, then a table for each department. A shared message is in both departments' tables.
+    """Return the held messages, then a table for each department.
 
-    A message that has a label goes there, whatever the model said.
+    A shared message is in both departments' tables. One that has a label goes there, whatever the model said.
     """
     labels = pd.Series("", routed.index) if labels is None else labels[routed.index]
     settled = labels != ""

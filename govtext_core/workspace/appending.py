@@ -7,13 +7,11 @@ import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import NEW, as_export_of, in_todays_names, stacked, stored_rows
-from govtext_core.i18n import N_
 from govtext_core.tables.formats.grids import check_size
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus, find_corpus
+from govtext_core.workspace.decisions import LATER_EXPORT
 from govtext_core.workspace.runs import list_runs
-
-LATER_EXPORT = N_("From a later export")  # the reason in the log
 
 
 class Appended(NamedTuple):
@@ -35,7 +33,7 @@ def append(saved: SavedCorpus, table: pd.DataFrame, who: str) -> Appended:
         longer = stacked(corpus.table, new)
         check_size(saved.name, *longer.shape)
         with workspace.writing() as database:
-            if saved.rows_now(database) == saved.rows:  # or else match again, with a colleague's rows
+            if saved.current().rows == saved.rows:  # or else match again, with a colleague's rows
                 saved.store(database, longer)
                 break
     columns = {run.record.roles.label for run in list_runs(workspace) if run.corpus_id == saved.id}

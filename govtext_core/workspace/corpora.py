@@ -1,5 +1,6 @@
 """The corpora of a workspace."""
 
+import json
 import secrets
 import sqlite3
 import threading
@@ -7,6 +8,7 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 from pydantic import BaseModel
@@ -14,14 +16,21 @@ from pydantic import BaseModel
 from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.files import atomic
-from govtext_core.i18n import UserError
+from govtext_core.i18n import N_, UserError
 from govtext_core.paths import ASSETS
 from govtext_core.tables.roles import Roles
+from govtext_core.workspace.merging import merged
 from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"
 _TABLE = "table.parquet"
 _WHATEVER_THE_LABELS = ("messages", "times", "ids", "digests", "language", "is_copy", "groups")
+
+# The log's reasons for labels that were taken from a model's own list. A model is never scored on those.
+SUSPECT_CHECKED, CONFIRMED_TOGETHER = N_("Checked as a suspect label"), N_("Confirmed with many others")
+PROMPTED = (SUSPECT_CHECKED, CONFIRMED_TOGETHER)
+
+Settings = TypeVar("Settings", bound=BaseModel)
 
 
 @dataclass
@@ -29,12 +38,15 @@ class _Opened:
     """A corpus as of an entry in the log of decisions."""
 
     corpus: Corpus
-    entry: int | None = None
+    for_scoring: Corpus
+    entry: int = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass(frozen=True)
 class SavedCorpus:
+    """A corpus's entry as it was read. A change made through it is checked against what is stored by then."""
+
     workspace: Workspace
     id: str
     name: str
@@ -44,72 +56,122 @@ class SavedCorpus:
     curation: Curation
     augmentation: Augmentation
     invented: bool
+    revision: int  # rises whenever stored rows change or go
 
     def open(self, roles: Roles | None = None, curation: Curation | None = None) -> Corpus:
-        """With its standing decisions, and with its present roles and curation unless others are given.
+        """Return the corpus with today's labels, under its present roles and curation unless given others.
 
         It is the same object until the next decision, and its successor takes over what labels do not affect.
         """
-        opened = _opened(
-            self.path, self.rows, roles or self.roles, (curation or self.curation).model_dump_json()
-        )
-        where, scope = "WHERE corpus_id = ? AND label_column = ?", (self.id, opened.corpus.roles.label)
-        with opened.lock:
-            latest = self.workspace.read(f"SELECT max(id) FROM decisions {where}", *scope)[0][0]
-            if latest != opened.entry:
-                query = f"SELECT row, label FROM decisions_not_undone {where} AND row < ? ORDER BY id"
-                corrections = dict(map(tuple, self.workspace.read(query, *scope, self.rows)))
-                opened.corpus, opened.entry = with_corrections(opened.corpus, corrections), latest
-            return opened.corpus
+        return self._up_to_date(roles or self.roles, curation or self.curation).corpus
 
     def labelled_by(self, column: str | None) -> Corpus:
         return self.open(self.roles.model_copy(update={"label": column}))
+
+    def scored_by(self, column: str | None) -> Corpus:
+        """Like `labelled_by`, but without the `PROMPTED` decisions: these are the labels to score against."""
+        return self._up_to_date(self.roles.model_copy(update={"label": column}), self.curation).for_scoring
+
+    def _up_to_date(self, roles: Roles, curation: Curation) -> _Opened:
+        """Read only the log's new entries, so that a decision costs the same however long the log is."""
+        opened = _opened(self.path, self.rows, self.revision, roles, curation.model_dump_json())
+        scope, read = (self.id, roles.label), self.workspace.read
+        with opened.lock:
+            new = read(
+                "SELECT id, row FROM decisions WHERE corpus_id = ? AND label_column = ? AND id > ?",
+                *(*scope, opened.entry),
+            )
+            if not new:
+                return opened
+            touched = {row for _id, row in new if row < self.rows}
+            entries = read(
+                "SELECT row, label, reason FROM decisions_not_undone WHERE corpus_id = ? "
+                "AND label_column = ? AND row IN (SELECT value FROM json_each(?)) ORDER BY row, id",
+                *(*scope, json.dumps([*touched])),
+            )
+            every, unprompted = (
+                {row: label for row, label in corpus.corrections.items() if row not in touched}
+                for corpus in (opened.corpus, opened.for_scoring)
+            )
+            every |= {row: label for row, label, _reason in entries}
+            unprompted |= {row: label for row, label, reason in entries if reason not in PROMPTED}
+            corpus = with_corrections(opened.corpus, every)
+            opened.for_scoring = corpus if unprompted == every else with_corrections(corpus, unprompted)
+            opened.corpus, opened.entry = corpus, max(entry for entry, _row in new)
+            return opened
 
     @property
     def path(self) -> Path:
         return self.workspace.corpus_folder(self.id) / _TABLE
 
-    def rows_now(self, database: sqlite3.Connection) -> int:
-        """Inside a transaction: a colleague may have added rows since this was read."""
-        if (
-            found := database.execute("SELECT rows FROM corpora WHERE id = ?", (self.id,)).fetchone()
-        ) is None:
-            raise UserError("That corpus has been deleted.")
-        return found["rows"]
+    def current(self) -> "SavedCorpus":
+        """Read the entry again. Refuse if the corpus is gone, or if a row may now be another message."""
+        current = find_corpus(self.workspace, self.id)
+        if current.revision != self.revision:
+            raise changed_meanwhile(self.name)
+        return current
 
     def store(self, database: sqlite3.Connection, table: pd.DataFrame) -> None:
-        """Inside a transaction: keep a longer table. Its new rows are not seen until the commit."""
+        """Keep a longer table, inside a transaction. Its new rows are not seen until the commit."""
         with atomic(self.path) as draft:
             _storable(table).to_parquet(draft, index=False)
         database.execute("UPDATE corpora SET rows = ? WHERE id = ?", (len(table), self.id))
 
     def set_roles(self, roles: Roles) -> None:
-        self.workspace.write("UPDATE corpora SET roles = ? WHERE id = ?", roles.model_dump_json(), self.id)
+        with self.workspace.writing() as database:
+            if self.current().roles not in (self.roles, roles):
+                raise changed_meanwhile(self.name)
+            self.keep(database, roles=roles)
 
-    def adopt_label(self, column: str) -> None:
-        """Make this the label column, unless the corpus has one."""
-        if self.roles.label is None:
-            self.set_roles(self.roles.model_copy(update={"label": column}))
+    def adopt_label(self, database: sqlite3.Connection, column: str) -> None:
+        """Make this the label column, inside a transaction, unless the corpus has one."""
+        if (roles := find_corpus(self.workspace, self.id).roles).label is None:
+            self.keep(database, roles=roles.model_copy(update={"label": column}))
 
-    def set_curation(self, curation: Curation) -> None:
-        self._change("curation", curation)
+    def set_curation(self, curation: Curation, augmentation: Augmentation | None = None) -> None:
+        """Store what differs from `self.curation`, and leave a colleague's other edits as they are.
+
+        Merges and renames depend on each other, so they are refused if that column's have changed meanwhile.
+        An `augmentation` that follows from the edit is stored in the same step.
+        """
+        with self.workspace.writing() as database:
+            current = find_corpus(self.workspace, self.id)
+            for column in self.curation.renamed | curation.renamed:
+                seen, wanted, stored = (
+                    one.renamed.get(column, {}) for one in (self.curation, curation, current.curation)
+                )
+                if wanted != seen and stored not in (seen, wanted):
+                    raise changed_meanwhile(self.name)
+            self.keep(
+                database,
+                curation=_merged(self.curation, curation, current.curation),
+                augmentation=_merged(
+                    self.augmentation, augmentation or self.augmentation, current.augmentation
+                ),
+            )
 
     def set_augmentation(self, settings: Augmentation) -> None:
-        self._change("augmentation", settings)
+        """Store what differs from `self.augmentation`, and leave a colleague's other edits as they are."""
+        self.set_curation(self.curation, settings)
 
-    def _change(self, column: str, wanted: BaseModel) -> None:
-        """Write only the fields that differ from those read: another tab may have changed the rest."""
-        changes = {name: value for name, value in wanted if value != getattr(getattr(self, column), name)}
-        with self.workspace.writing() as database:
-            for (stored,) in database.execute(
-                f"SELECT {column} FROM corpora WHERE id = ?", (self.id,)
-            ).fetchall():
-                merged = wanted.model_validate_json(stored).model_copy(update=changes).model_dump_json()
-                database.execute(f"UPDATE corpora SET {column} = ? WHERE id = ?", (merged, self.id))
+    def keep(self, database: sqlite3.Connection, **settings: BaseModel) -> None:
+        """Write `roles`, `curation` or `augmentation`, inside a transaction that has checked them."""
+        for column, value in settings.items():
+            database.execute(
+                f"UPDATE corpora SET {column} = ? WHERE id = ?", (value.model_dump_json(), self.id)
+            )
 
     def delete(self) -> None:
-        """With its jobs and caches. Its models stay: they hold no message."""
-        self.workspace.write("DELETE FROM corpora WHERE id = ?", self.id)
+        """Delete the corpus with its jobs and caches. Its models stay: they hold no message.
+
+        It is refused if messages were added since this entry was read, and does nothing a second time.
+        """
+        with self.workspace.writing() as database:
+            if database.execute(
+                "SELECT 1 FROM corpora WHERE id = ? AND rows > ?", (self.id, self.rows)
+            ).fetchall():
+                raise changed_meanwhile(self.name)
+            database.execute("DELETE FROM corpora WHERE id = ?", (self.id,))
         _opened.cache_clear()
         _table.cache_clear()
         self.workspace.sweep()
@@ -122,12 +184,12 @@ def add_corpus(workspace: Workspace, name: str, corpus: Corpus, invented: bool =
         with atomic(workspace.corpus_folder(corpus_id) / _TABLE) as draft:
             _storable(corpus.table).to_parquet(draft, index=False)
         row = corpus_id, name, time.time(), len(corpus), roles, curation, "{}", invented
-        database.execute("INSERT INTO corpora VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        database.execute("INSERT INTO corpora VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", row)
     return find_corpus(workspace, corpus_id)
 
 
 def list_corpora(workspace: Workspace) -> list[SavedCorpus]:
-    """The newest first."""
+    """Return every corpus, the newest first."""
     return [
         SavedCorpus(
             workspace,
@@ -139,6 +201,7 @@ def list_corpora(workspace: Workspace) -> list[SavedCorpus]:
             Curation.model_validate_json(row["curation"]),
             Augmentation.model_validate_json(row["augmentation"]),
             bool(row["invented"]),
+            row["revision"],
         )
         for row in workspace.read("SELECT * FROM corpora ORDER BY created DESC")
     ]
@@ -149,6 +212,15 @@ def find_corpus(workspace: Workspace, corpus_id: str | None) -> SavedCorpus:
         if saved.id == corpus_id:
             return saved
     raise UserError("That corpus has been deleted.")
+
+
+def changed_meanwhile(name: str) -> UserError:
+    """Return the refusal for an action on a corpus or model that is no longer as the person saw it."""
+    return UserError("“{name}” has just been changed elsewhere, so nothing was done. Look again.", name=name)
+
+
+def _merged(seen: Settings, wanted: Settings, stored: Settings) -> Settings:
+    return wanted.model_validate(merged(seen.model_dump(), wanted.model_dump(), stored.model_dump()))
 
 
 def _storable(table: pd.DataFrame) -> pd.DataFrame:
@@ -164,7 +236,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_corrections(corpus: Corpus, corrections: dict[int, str]) -> Corpus:
-    """Another corpus, with these corrections instead. Near-duplicates and times are not worked out again."""
+    """Return the corpus with these corrections instead. What labels do not affect is not worked out again."""
     corrected = replace(corpus, corrections=dict(sorted(corrections.items())))
     vars(corrected).update(
         {name: vars(corpus)[name] for name in _WHATEVER_THE_LABELS if name in vars(corpus)}
@@ -174,13 +246,14 @@ def with_corrections(corpus: Corpus, corrections: dict[int, str]) -> Corpus:
 
 # A corpus remembers what it has derived (labels, near-duplicates), so pages ask for the same one again.
 @lru_cache(maxsize=6)
-def _opened(path: Path, rows: int, roles: Roles, curation: str) -> _Opened:
-    table = _table(path, rows)
+def _opened(path: Path, rows: int, revision: int, roles: Roles, curation: str) -> _Opened:
+    table = _table(path, rows, revision)
     if roles.label and roles.label not in table:  # a column that was begun at the desk
         table = table.assign(**{roles.label: ""})
-    return _Opened(Corpus(table, roles, Curation.model_validate_json(curation)))
+    corpus = Corpus(table, roles, Curation.model_validate_json(curation))
+    return _Opened(corpus, corpus)
 
 
 @lru_cache(maxsize=3)
-def _table(path: Path, rows: int) -> pd.DataFrame:
+def _table(path: Path, rows: int, revision: int) -> pd.DataFrame:
     return pd.read_parquet(path).head(rows)

@@ -11,16 +11,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.matching import in_todays_names
 from govtext_core.explore.message_vectors import kept_with_messages
 from govtext_core.files import atomic
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
+from govtext_core.routing.dispatch import for_todays_classes
 from govtext_core.tables.cells import PADDING, label_key
 from govtext_core.tables.roles import label_columns
 from govtext_core.workspace import decisions, service
 from govtext_core.workspace.corpora import SavedCorpus
-from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.runs import SavedRun, list_runs
 
 # From the study of citizens' tweets that the `intent` model follows.
 INTENTS = {
@@ -49,7 +49,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Desk:
-    """It shows the workspace as it was when first asked: make another to see a change."""
+    """One label column of a corpus, as it was when first asked: make another to see a change."""
 
     saved: SavedCorpus
     column: str
@@ -60,7 +60,7 @@ class Desk:
 
     @cached_property
     def batches(self) -> list[Batch]:
-        """The oldest first."""
+        """The batches that were routed here, the oldest first."""
         query = "SELECT * FROM routings WHERE corpus_id = ? AND label_column = ? ORDER BY id"
         return [
             Batch(row["id"], row["name"], row["run_id"], datetime.fromtimestamp(int(row["at"])))
@@ -69,9 +69,15 @@ class Desk:
 
     @cached_property
     def routed(self) -> pd.DataFrame:
-        """By row: what `Router.route` said on arrival, with `batch`, `run_id` and `when`."""
+        """What the model said of each row on arrival, in today's names, with `batch`, `run_id` and `when`."""
         routed = _routed(self._folder, tuple(self.batches))
-        return routed[routed.index < self.saved.rows]
+        routed = routed[routed.index < self.saved.rows]
+        runs = {run.id: run for run in list_runs(self.saved.workspace, with_deleted=True)}
+        by_model = [
+            runs[run_id].in_file_names(said, self.corpus) if run_id in runs else said
+            for run_id, said in routed.groupby("run_id")
+        ]
+        return for_todays_classes(pd.concat(by_model).loc[routed.index], self.corpus) if by_model else routed
 
     @property
     def unrouted(self) -> pd.Index:
@@ -88,16 +94,10 @@ class Desk:
         return rows[(self.corpus.labels[rows] == "").to_numpy() & ~rows.isin(self.corpus.corrections)]
 
     def suggestion(self, row: int, run: SavedRun | None) -> pd.DataFrame | None:
-        """What was said of this row on arrival, or else what the run says now, with `run_id`."""
-        if row in self.routed.index:
-            return self.in_todays_names(self.routed.loc[[row]])
-        if run is None:
-            return None
-        return self.in_todays_names(run.router.route(self.corpus.messages.loc[[row]]).assign(run_id=run.id))
-
-    def in_todays_names(self, routed: pd.DataFrame) -> pd.DataFrame:
-        places = routed.columns.intersection(["predicted", "second", "third"])
-        return routed.assign(**{place: in_todays_names(routed[place], self.corpus) for place in places})
+        """Return what `run` says of this row, with `run_id`. With no run, it is what was said on arrival."""
+        if row in self.routed.index and (run is None or run.id == self.routed.at[row, "run_id"]):
+            return self.routed.loc[[row]]
+        return run.route(self.corpus.messages.loc[[row]], self.corpus).assign(run_id=run.id) if run else None
 
     def precedents(self, run: SavedRun) -> Corpus:
         """Where similar cases are looked for: in the corpus that the model learned from, if it is here."""
@@ -111,8 +111,12 @@ class Desk:
             used = "SELECT label FROM decisions_not_undone WHERE corpus_id = ? AND label_column = ?"
             added = read(f"{used} GROUP BY label ORDER BY min(id)", *scope)
             names = [*json.loads(begun[0]["classes"]), *(row["label"] for row in added)]
-        names += sorted({*self.corpus.labels.unique(), *(run.router.classes if run else [])})
-        return [name for name in dict.fromkeys(self.corpus.renamed.get(n, n) for n in names) if name]
+        renamed, used_today = self.corpus.renamed, set(self.corpus.labels.unique())
+        learned = run.class_names(self.corpus).values() if run else ()
+        others = used_today.union(name for name in learned if renamed.get(name) != "")
+        return [
+            name for name in dict.fromkeys([*(renamed.get(n, n) for n in names), *sorted(others)]) if name
+        ]
 
     def route(self, run: SavedRun, rows: pd.Index, name: str, who: str, progress: Progress = SILENT) -> None:
         """Keep what the model says of these rows. The first model that routes here goes into service."""
@@ -120,7 +124,7 @@ class Desk:
             return
         routed = run.router.route(self.corpus.messages.loc[rows], progress)
         with self.saved.workspace.writing() as database:
-            self.saved.rows_now(database)
+            self.saved.current()
             [(batch,)] = database.execute(
                 "INSERT INTO routings (corpus_id, label_column, run_id, name, at) VALUES (?, ?, ?, ?, ?) "
                 "RETURNING id",
@@ -128,15 +132,28 @@ class Desk:
             )
             with atomic(self._folder / f"{batch}.parquet") as draft:
                 routed.to_parquet(draft)
-        if service.in_service(self.saved, self.column) is None:
-            service.promote(self.saved, self.column, run, who)
+            if service.in_service(self.saved, self.column) is None:
+                service.append_promotion(database, self.saved, self.column, run, who)
 
-    def decide(self, row: int, label: str, who: str, reason: str = "", run: SavedRun | None = None) -> int:
-        """Log a label beside the suggestion that it answers, and return the entry's id."""
+    def decide(
+        self,
+        row: int,
+        label: str,
+        who: str,
+        reason: str = "",
+        run: SavedRun | None = None,
+        seen: str | None = None,
+    ) -> int | None:
+        """Log a label beside the suggestion that it answers. Return the entry's id; None if it stands.
+
+        It is refused if the row's label is no longer the one `seen`, which is this desk's unless given.
+        """
         label = {label_key(name): name for name in self.classes(run)}.get(label_key(label)) or _name(label)
         said = self.suggestion(row, run)
         run_id = None if said is None else said.at[row, "run_id"]
-        return decisions.record(self.saved, [row], [label], who, reason, said, run_id, self.column)[0]
+        seen = self.corpus.labels[row] if seen is None else seen
+        entries = decisions.record(self.saved, [row], [label], who, reason, said, run_id, self.column, [seen])
+        return next(iter(entries), None)
 
     @property
     def _folder(self) -> Path:
@@ -154,18 +171,20 @@ def desk_columns(saved: SavedCorpus) -> list[str]:
 
 
 def begin_column(saved: SavedCorpus, name: str, classes: list[str]) -> str:
-    """A label column with no labels yet. If the corpus has no label column, this one becomes it."""
+    """Make a label column with no labels yet. If the corpus has no label column, this one becomes it."""
     name = _name(name)
-    if label_key(name) in map(label_key, ["title", "body", *saved.open().table, *desk_columns(saved)]):
-        raise UserError("There is already a column named {column}; choose another name.", column=name)
-    distinct = {label_key(label): _name(label) for label in classes}
-    saved.workspace.write(
-        "INSERT OR IGNORE INTO label_columns VALUES (?, ?, ?)",
-        saved.id,
-        name,
-        json.dumps([*distinct.values()]),
-    )
-    saved.adopt_label(name)
+    distinct = json.dumps([*{label_key(label): _name(label) for label in classes}.values()])
+    with saved.workspace.writing() as database:
+        current, begun = saved.current(), (saved.id, name, distinct)
+        same = "SELECT 1 FROM label_columns WHERE corpus_id = ? AND name = ? AND classes = ?"
+        if database.execute(same, begun).fetchall():
+            return name
+        if label_key(name) in map(
+            label_key, ["title", "body", *current.open().table, *desk_columns(current)]
+        ):
+            raise UserError("There is already a column named {column}; choose another name.", column=name)
+        database.execute("INSERT INTO label_columns VALUES (?, ?, ?)", begun)
+        saved.adopt_label(database, name)
     return name
 
 

@@ -2,25 +2,29 @@
 
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import pandas as pd
 from pydantic import BaseModel
 
+from govtext_core.corpus.class_names import in_file_names, in_todays_names
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.splitting import UNUSED
 from govtext_core.evaluation.metrics import Scores
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
+from govtext_core.progress import SILENT, Progress
+from govtext_core.routing.dispatch import CLASS_COLUMNS, for_todays_classes
+from govtext_core.routing.policy import Policy
 from govtext_core.routing.router import Router
 from govtext_core.routing.storage import MANIFEST, load_router, save_policy, save_router
 from govtext_core.tables.roles import Roles
 from govtext_core.training.plan import Plan
 from govtext_core.training.retraining import RESERVED
 from govtext_core.training.run import Run
-from govtext_core.workspace.corpora import find_corpus
+from govtext_core.workspace.corpora import SavedCorpus, changed_meanwhile, find_corpus
 from govtext_core.workspace.store import Workspace
 
 
@@ -33,12 +37,15 @@ class Record(BaseModel, frozen=True):
     curves: list[dict[str, float]] = []
     findings: list[str] = []  # the headings of the model's own tables
     seconds: float | None = None
-    accuracy: float | None = None  # on the test rows, if there are any
+    accuracy: float | None = None  # on the test rows when it was trained; `SavedRun.accuracy` is today's
 
 
 @dataclass(frozen=True)
 class SavedRun:
-    """Like a `Run`, but each part is read when it is first asked for: a review needs no torch."""
+    """A stored `Run`, seen with today's labels and class names.
+
+    Each part is read when it is first asked for, so a review needs no torch.
+    """
 
     workspace: Workspace
     id: str
@@ -46,6 +53,7 @@ class SavedRun:
     name: str
     created: float
     record: Record
+    deleted: bool = False  # then only this entry is left, for the history of promotions and routings
 
     @property
     def folder(self) -> Path:
@@ -61,7 +69,13 @@ class SavedRun:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return find_corpus(self.workspace, self.corpus_id).open(self.record.roles, self.record.curation)
+        """Its corpus as it is today, with the title, body and label columns that the model learned from."""
+        learned = self.record.roles.model_dump(include={"title", "body", "label"})
+        return self._saved.open(self._saved.roles.model_copy(update=learned))
+
+    @cached_property
+    def _saved(self) -> SavedCorpus:
+        return find_corpus(self.workspace, self.corpus_id)
 
     @cached_property
     def parts(self) -> pd.Series:
@@ -74,16 +88,25 @@ class SavedRun:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        """For the test rows, each with its label as the standing decisions have it."""
+        """The answers for the test rows with the `label` to score against (`SavedCorpus.scored_by`)."""
         stored = pd.read_parquet(self.folder / "predictions.parquet")
-        logged = "SELECT DISTINCT row FROM decisions WHERE corpus_id = ? AND label_column = ?"
-        rows = [
-            entry["row"] for entry in self.workspace.read(logged, self.corpus_id, self.record.roles.label)
-        ]
-        if (decided := stored.index.intersection(rows)).empty:
+        if self.corpus_id is None:
             return stored
-        stored.loc[decided, "label"] = self.corpus.labels[decided]
-        return stored[stored["label"] != ""]  # a label from the desk may have been undone
+        labels = self._saved.scored_by(self.record.roles.label).labels[stored.index]
+        return self.in_todays_names(stored, self.corpus).assign(label=labels)[labels != ""]
+
+    @property
+    def relabelled(self) -> pd.Index:
+        """The test rows that were given another label from a model's list, and are scored on the old one."""
+        labels = self.predictions["label"]
+        return labels.index[labels != self.corpus.labels[labels.index]]
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of `predictions` that are right, or None if there are none."""
+        if self.record.accuracy is None or self.predictions.empty:
+            return None
+        return float((self.predictions["label"] == self.predictions["predicted"]).mean())
 
     @cached_property
     def scores(self) -> Scores:
@@ -98,21 +121,63 @@ class SavedRun:
     def router(self) -> Router:
         return _router(self.model_folder, (self.model_folder / MANIFEST).stat().st_mtime_ns)
 
-    def set_router(self, router: Router) -> None:
-        """Keep a changed policy with the model."""
+    def route(
+        self,
+        messages: pd.DataFrame,
+        corpus: Corpus | None,
+        progress: Progress = SILENT,
+        with_keywords: bool = True,
+    ) -> pd.DataFrame:
+        """Do what `Router.route` does, and answer in the class names that `corpus` has today."""
+        return self.in_todays_names(self.router.route(messages, progress, with_keywords), corpus)
+
+    def in_todays_names(self, routed: pd.DataFrame, corpus: Corpus | None) -> pd.DataFrame:
+        """Bring this model's answers up to date with the corpus's merged, renamed and closed classes."""
+        return routed if corpus is None else for_todays_classes(self.in_file_names(routed, corpus), corpus)
+
+    def in_file_names(self, routed: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+        """Undo, in this model's answers, the renaming that was in force when it was trained."""
+        renamed = self.record.curation.renamed.get(self.record.roles.label or "", {})
+        columns = routed.columns.intersection(CLASS_COLUMNS)
+        return routed.assign(**{column: in_file_names(routed[column], corpus, renamed) for column in columns})
+
+    def class_names(self, corpus: Corpus | None) -> dict[str, str]:
+        """Return today's name for each of the model's classes. Merged classes share one."""
+        names = pd.DataFrame({"predicted": self.router.classes})
+        if corpus is not None:
+            names["predicted"] = in_todays_names(self.in_file_names(names, corpus)["predicted"], corpus)
+        return dict(zip(self.router.classes, names["predicted"], strict=True))
+
+    def set_router(self, router: Router, seen: Policy | None = None) -> None:
+        """Keep a changed policy with the model, unless the stored one is no longer the one `seen`."""
         with self.workspace.writing():
-            save_policy(router.policy, self.model_folder)
+            if seen and find_run(self.workspace, self.id).router.policy not in (seen, router.policy):
+                raise changed_meanwhile(self.name)
+            save_policy(router.policy, find_run(self.workspace, self.id).model_folder)
 
     def rename(self, name: str) -> None:
-        self.workspace.write("UPDATE runs SET name = ? WHERE id = ?", name, self.id)
+        with self.workspace.writing() as database:
+            if find_run(self.workspace, self.id).name not in (self.name, name):
+                raise changed_meanwhile(self.name)
+            database.execute("UPDATE runs SET name = ? WHERE id = ?", (name, self.id))
 
-    def delete(self) -> None:
-        self.workspace.write("DELETE FROM runs WHERE id = ?", self.id)
+    def delete(self, in_service: bool = False) -> None:
+        """Delete the model's folder. It does nothing a second time, and its promotions stay in the history.
+
+        A model in service is deleted only with `in_service`, which says that the person was warned.
+        """
+        with self.workspace.writing() as database:
+            if not in_service and self.id in serving_ids(self.workspace).values():
+                raise UserError("“{name}” is in service, so it was not deleted.", name=self.name)
+            database.execute("UPDATE runs SET deleted = 1 WHERE id = ?", (self.id,))
         self.workspace.sweep()
 
 
 def add_run(workspace: Workspace, corpus_id: str, name: str, run: Run) -> SavedRun:
-    findings, right = run.router.model.findings_, run.predictions["label"] == run.predictions["predicted"]
+    findings, tested = run.router.model.findings_, run.predictions
+    saved = replace(find_corpus(workspace, corpus_id), curation=run.corpus.curation)
+    labels = saved.scored_by(run.corpus.roles.label).labels[tested.index]
+    right = (labels == tested["predicted"])[labels != ""]
     record = Record(
         plan=run.plan,
         roles=run.corpus.roles,
@@ -131,17 +196,31 @@ def add_run(workspace: Workspace, corpus_id: str, name: str, run: Run) -> SavedR
 
 
 def add_router(workspace: Workspace, name: str, router: Router) -> SavedRun:
-    return _add(workspace, None, name, Record(plan=Plan(model=router.name), roles=router.roles), router, {})
+    """Keep a model that was brought in."""
+    curation = Curation(renamed={router.roles.label or "": router.renamed})
+    record = Record(plan=Plan(model=router.name), roles=router.roles, curation=curation)
+    return _add(workspace, None, name, record, router, {})
 
 
-def list_runs(workspace: Workspace) -> list[SavedRun]:
-    """The newest first."""
+def list_runs(workspace: Workspace, with_deleted: bool = False) -> list[SavedRun]:
+    """Return the runs and the models that were brought in, the newest first."""
     return [
-        SavedRun(workspace, run_id, corpus_id, name, created, Record.model_validate_json(record))
-        for run_id, corpus_id, name, created, record in workspace.read(
-            "SELECT * FROM runs ORDER BY created DESC"
+        SavedRun(
+            workspace, run_id, corpus_id, name, created, Record.model_validate_json(record), bool(deleted)
+        )
+        for run_id, corpus_id, name, created, record, deleted in workspace.read(
+            "SELECT * FROM runs WHERE ? OR NOT deleted ORDER BY created DESC", with_deleted
         )
     ]
+
+
+def serving_ids(workspace: Workspace) -> dict[tuple[str, str], str]:
+    """Return the id of each model in service, by corpus id and label column: the latest that is left."""
+    promoted = workspace.read(
+        "SELECT promotions.corpus_id, label_column, run_id FROM promotions JOIN runs ON runs.id = run_id "
+        "WHERE NOT deleted ORDER BY promotions.id"
+    )
+    return {(corpus_id, column): run_id for corpus_id, column, run_id in promoted}
 
 
 def find_run(workspace: Workspace, run_id: str) -> SavedRun:
@@ -161,12 +240,14 @@ def _add(
 ) -> SavedRun:
     run = SavedRun(workspace, secrets.token_hex(4), corpus_id, name, time.time(), record)
     with workspace.writing() as database:
+        if corpus_id:
+            find_corpus(workspace, corpus_id)  # it may have been deleted while the model learned
         with atomic(run.folder) as draft:
             save_router(router, draft / run.model_folder.name)
             for stem, table in tables.items():
                 table.to_parquet(draft / f"{stem}.parquet")
         row = run.id, corpus_id, name, run.created, record.model_dump_json()
-        database.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?)", row)
+        database.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, 0)", row)
     return run
 
 

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import pandas as pd
 
-from govtext_core.corpus.matching import in_todays_names
 from govtext_core.explore.informative import POOL, most_informative
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
@@ -86,13 +85,14 @@ class Trial(Computation, frozen=True):
             table.to_parquet(folder / f"{side}.parquet")
 
     def read(self, workspace: Workspace, folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Like two runs' predictions, on the same rows and with today's labels and class names."""
-        corpus = find_corpus(workspace, self.corpus_id).labelled_by(self.column)
+        """Return both models' answers like two runs' predictions, with today's labels and class names."""
+        corpus = find_corpus(workspace, self.corpus_id).scored_by(self.column)
 
-        def labelled(side: str) -> pd.DataFrame:
-            said = pd.read_parquet(folder / f"{side}.parquet")
+        def labelled(side: str, run_id: str) -> pd.DataFrame:
+            said = find_run(workspace, run_id).in_todays_names(
+                pd.read_parquet(folder / f"{side}.parquet"), corpus
+            )
             said["label"] = corpus.labels[said.index]
-            said["predicted"] = in_todays_names(said["predicted"], corpus)
             return said[said["label"] != ""]
 
-        return labelled("serving"), labelled("candidate")
+        return labelled("serving", self.serving_id), labelled("candidate", self.candidate_id)

@@ -92,7 +92,6 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
         routed, corpus = desk.routed[desk.routed["batch"].isin(ids)], desk.corpus
         advice = {f"{heading(one)} ({_('Suggested')})": _advice(one, desk, routed.index) for one in advisers}
         table = beside(corpus.table.loc[routed.index], pd.DataFrame(advice, routed.index))
-        routed = desk.in_todays_names(routed)
         download_sheets(
             _("One sheet a department"),
             lambda: department_sheets(table, routed, corpus.labels),

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from govtext_core.corpus.matching import in_todays_names
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace import decisions
 from govtext_core.workspace.desk import INTENTS, Desk
@@ -98,7 +97,7 @@ def _likeliest(desk: Desk, row: int, run: SavedRun | None) -> list[str]:
     if (said := desk.suggestion(row, run)) is None:
         return []
     names = said.iloc[0].reindex(["predicted", "second", "third"]).dropna()
-    return in_todays_names(names, desk.corpus).unique().tolist()
+    return names.unique().tolist()
 
 
 def _decide(
@@ -106,7 +105,8 @@ def _decide(
 ) -> None:
     now = desk.saved.labelled_by(desk.column).corrections.get(row)
     made = desk.decide(row, label, visitor(), st.session_state.get(reason_key, ""), run)
-    sitting(desk).made.append(Made(made, row, label, now if now not in (seen, label) else None))
+    if made:
+        sitting(desk).made.append(Made(made, row, label, now if now not in (seen, label) else None))
     sitting(desk).open = None
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from govtext_core.i18n import _
 from govtext_core.workspace import decisions
-from govtext_core.workspace.appending import LATER_EXPORT
+from govtext_core.workspace.decisions import LATER_EXPORT
 from govtext_core.workspace.demo import REPLAYED
 from govtext_core.workspace.desk import Desk
 from pages.widgets.context import guarded, visitor

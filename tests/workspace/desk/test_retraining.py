@@ -179,5 +179,5 @@ def test_promoting_and_going_back(workspace, saved, run):
         new.id,
         run.id,
     )
-    new.delete()
+    new.delete(in_service=True)
     assert service.in_service(find_corpus(workspace, saved.id), "department").id == run.id
