@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-import unicodedata
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from govtext_core.paths import ASSETS
+from govtext_core.tables.cells import unaccented
 from govtext_core.text.normalising import normalise
 
 Kind = Literal["body", "title", "label", "time", "id", "reply", "other", "unknown"]
@@ -17,6 +17,7 @@ OUR_COLUMNS = re.compile(
     r"( ?\(\d+\)|[._]\d+)?"
 )
 LATER = frozenset({"reply", "closing", "afterwards", "staff"})
+PLACES = ("district", "township", "village", "address")  # from the widest
 _LABELS = frozenset({"department", "label", "category", "attitude", "rating"})
 _MESSAGES = frozenset({"body", "request", "feedback"})
 _LONGEST_NAME = 60
@@ -41,8 +42,7 @@ def _vocabulary() -> tuple[dict[str, set[str]], re.Pattern[str]]:
 def _words(name: str) -> list[set[str]]:
     """The groups of each word, with the word that the name is about last."""
     groups, word_pattern = _vocabulary()
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-    [folded] = normalise([re.sub("(?<=[a-z])(?=[A-Z])", " ", unaccented)])
+    [folded] = normalise([re.sub("(?<=[a-z])(?=[A-Z])", " ", unaccented(name))])
     folded = re.sub(r"(?<=[^\0-~]) +", "", folded)  # 标  题 is spaced out to fill its cell
     phrases = re.split(r"[ _](?:of|de|del)[ _]", folded)
     words = word_pattern.findall(" ".join(reversed(phrases)))
@@ -55,7 +55,9 @@ def _meaning(name: str) -> Meaning:
         return Meaning("other", frozenset({"ours"}), familiar=True)
     # A remark in brackets, as in 内容（必填）, is no part of the name unless it says whose words these are.
     words = _words(re.sub(r"(?<=.)[(（].*", "", name))
-    groups = frozenset().union(*words, *(word & {"reply", "first", "final"} for word in _words(name)))
+    groups = frozenset().union(
+        *words, *(word & {"reply", "first", "former", "final"} for word in _words(name))
+    )
     return Meaning(_kind(words, groups), groups, all(words) and bool(groups))
 
 
@@ -68,7 +70,7 @@ def _kind(words: list[set[str]], groups: frozenset[str]) -> Kind:
     head = nouns[-1] if nouns else set()
     if "time" in groups:
         return "time"
-    if "other" in groups and not head & {"body", "title", "department"}:
+    if groups & {"other", *PLACES} and not head & {"body", "title", "department"}:
         return "other"
     if "person" in head or (
         "person" in groups and not groups & (_MESSAGES | {"title", "attitude", "rating"})

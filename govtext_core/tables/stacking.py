@@ -5,7 +5,7 @@ from govtext_core.tables.batches import Batches
 from govtext_core.tables.cells import label_key
 from govtext_core.tables.header_words import meaning_of
 from govtext_core.tables.profiles import Profile, profiles_of
-from govtext_core.tables.roles import guess_roles
+from govtext_core.tables.roles import likeliest_body
 
 
 def join_sheets(file: str, sheets: dict[str, Batches]) -> tuple[Batches, list[str]]:
@@ -60,10 +60,7 @@ def join_files(tables: list[tuple[str, Batches]]) -> Batches:
 
 
 def _body(table: Batches) -> Profile | None:
-    try:
-        return profiles_of(table.sample[[guess_roles(table.sample).body]])[0]
-    except UserError:
-        return None
+    return likeliest_body(table.sample)
 
 
 def _holds_messages(table: Batches, body: Profile) -> bool:

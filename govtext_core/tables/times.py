@@ -1,5 +1,7 @@
 """Dates as offices write them: 2020/1/5 8:30, 2020年1月5日 下午3点, 5 Jan 2020, 20200105, 43835."""
 
+import time
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,11 +16,12 @@ _NUMERIC = (
 _CLOCK = r"(?P<hour>\d{1,2}) ?[:时時点點] ?(?P<minute>\d{1,2})?(?:[:分] ?(?P<second>\d{1,2}(?:\.\d+)?))?"
 _AFTERNOON = r"(?i)下午|晚上|傍晚|中午 ?0?[12]\D|p\.? ?m\b"
 _MORNING = r"(?i)上午|凌晨|a\.? ?m\b"
+_UTC = r"(?i)[\d ](?:z|utc|gmt|(?:utc|gmt)?[-+]00(?::?00)?) ?$"
 _MONTHS = "jan|ene feb mar apr|abr may jun jul aug|ago sep|set oct nov dec|dic".split()  # noqa: SIM905
 _MONTH = "|".join(_MONTHS)
 # Other ways to write a date, each turned into year-month-day; a month's name is replaced afterwards.
 _REWRITES = {
-    r"^((?:19|20)\d\d)(\d\d)(\d\d)[ t]?(\d\d):?(\d\d):?(\d\d)?$": r"\1-\2-\3 \4:\5:\6",
+    r"^((?:19|20)\d\d)(\d\d)(\d\d)[ t]?(\d\d):?(\d\d):?(\d\d)?(z?)$": r"\1-\2-\3 \4:\5:\6\7",
     r"^((?:19|20)\d\d)(\d\d)(\d\d)$": r"\1-\2-\3",
     r"^((?:19|20)\d\d) ?[-/年] ?(\d\d?) ?月?$": r"\1-\2-1",
     rf"^(?:\pL+\.?,? )?(\d\d?)(?:st|nd|rd|th)?(?: de |[- /])({_MONTH})\pL*\.?(?: del? |,? |[-/])(\d{{4}})": (
@@ -26,39 +29,46 @@ _REWRITES = {
     ),
     rf"^(\d\d?)[- /]({_MONTH})\pL*\.?[- /](\d\d)\b": r"20\3-\2-\1",
     rf"^(?:\pL+\.?,? )?({_MONTH})\pL*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})": r"\3-\1-\2",
-    rf"^\pL+ ({_MONTH}) +(\d\d?) ([\d:]+) (?:\S+ )?(\d{{4}})$": r"\4-\1-\2 \3",
+    rf"^\pL+ ({_MONTH}) +(\d\d?) ([\d:]+) (\S+ )?(\d{{4}})$": r"\5-\1-\2 \3 \4",
 }
 _LONGEST = 60
 _NAT = np.datetime64("NaT", "us")
 
 
-def parse_times(text: pd.Series, *, strict: bool = True) -> pd.Series:
-    """Times for trimmed text. Unless `strict`, a date that could be either way round is read day first."""
+class AmbiguousDate(UserError):
+    """A date could have the day or the month first, and nothing says which. `values` has the `value`."""
+
+
+def parse_times(text: pd.Series, day_first: bool | None = None) -> pd.Series:
+    """Read times from trimmed text. `day_first` counts only where the column itself leaves that open."""
     codes, distinct = pd.factorize(text.where(text.str.len() <= _LONGEST, ""))
     values = pd.Series(distinct, dtype="str")
     parts = _date_parts(values)
-    day_first, month_first = _readings(parts)
-    times = np.where(np.isnat(day_first), month_first, day_first)
+    by_day, by_month = _readings(parts)
+    times = np.where(np.isnat(by_day), by_month, by_day)
 
-    doubtful = ~np.isnat(day_first) & ~np.isnat(month_first) & (day_first != month_first)
-    only_day_first = (~np.isnat(day_first) & np.isnat(month_first)).sum()
-    only_month_first = (np.isnat(day_first) & ~np.isnat(month_first)).sum()
+    doubtful = ~np.isnat(by_day) & ~np.isnat(by_month) & (by_day != by_month)
+    only_day_first = (~np.isnat(by_day) & np.isnat(by_month)).sum()
+    only_month_first = (np.isnat(by_day) & ~np.isnat(by_month)).sum()
     # A few slips of the hand do not outweigh the rest of a column.
     if only_month_first > 20 * only_day_first:
-        times = np.where(doubtful, month_first, times)
-    elif strict and only_day_first <= 20 * only_month_first:
+        times = np.where(doubtful, by_month, times)
+    elif not day_first and only_day_first <= 20 * only_month_first:
         doubtful &= (parts["mark"] != ".").to_numpy()  # nobody writes the month first with points
-        if doubtful.any():
+        if day_first is None and doubtful.any():
             row = int(doubtful[codes].argmax())
-            raise UserError(
+            raise AmbiguousDate(
                 "In column “{column}”, “{value}” (data row {row}) could have the day or the month first; "
                 "write the dates with the year first, as in 2020-01-05.",
                 column=text.name,
                 value=text.iloc[row],
                 row=row + 1,
             )
+        times = np.where(doubtful, by_month, times)
 
     times = times + _time_of_day(parts["clock"])
+    in_utc = parts["clock"].str.contains(_UTC).to_numpy() & ~np.isnat(times)
+    times[in_utc] = _local(times[in_utc])
     unread = np.isnat(times)
     times[unread] = _counted_times(values[unread])
     return pd.Series(times[codes], index=text.index, name=text.name)
@@ -129,9 +139,20 @@ def _time_of_day(clocks: pd.Series) -> np.ndarray:
 def _counted_times(values: pd.Series) -> np.ndarray:
     """Bare numbers: a spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
     number = _numbers(values.where(values.str.fullmatch(r"[0-9]+(\.[0-9]+)?"), ""))
+    is_serial = (number > 3e4) & (number < 6e4)
     seconds = np.select(
-        [(number > 3e4) & (number < 6e4), (number > 9e8) & (number < 3e9), (number > 9e11) & (number < 3e12)],
+        [is_serial, (number > 9e8) & (number < 3e9), (number > 9e11) & (number < 3e12)],
         [(number - 25569) * 86400, number, number / 1000],
         np.nan,
     )
-    return np.round(seconds).astype("datetime64[s]").astype(_NAT.dtype)
+    times = np.round(seconds).astype("datetime64[s]").astype(_NAT.dtype)
+    is_unix = ~is_serial & ~np.isnat(times)
+    times[is_unix] = _local(times[is_unix])
+    return times
+
+
+def _local(utc: np.ndarray) -> np.ndarray:
+    """Move times from UTC to this computer's zone, with the summer time of their own day."""
+    seconds = utc.astype("datetime64[s]").astype(np.int64).clip(min=86400)  # Windows knows none before 1970
+    offsets = [time.localtime(second).tm_gmtoff for second in seconds.tolist()]
+    return utc + np.array(offsets, "timedelta64[s]")

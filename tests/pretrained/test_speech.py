@@ -67,7 +67,7 @@ def test_calls_in_any_form_become_a_corpus(whisper, say, tmp_path):
     assert "house" in texts[2] and "money" in texts[2]
     assert texts[3:] == ["", "", ""]
     assert notes == ["", "", "", *2 * ["No speech was heard."], "The file cannot be read as audio."]
-    assert guess_roles(table).model_dump(exclude_none=True) == {"body": "Transcript"}
+    assert guess_roles(table).model_dump(exclude_defaults=True) == {"body": "Transcript"}
 
 
 def test_chinese_comes_out_simplified_under_chinese_headings(whisper, say, tmp_path):
@@ -77,7 +77,7 @@ def test_chinese_comes_out_simplified_under_chinese_headings(whisper, say, tmp_p
         table = speech.transcribe([record(tmp_path / "call.wav", [words])], whisper, "zh", "cpu")
     finally:
         i18n.language.reset(token)
-    assert guess_roles(table).model_dump(exclude_none=True) == {"body": "通话内容"}
+    assert guess_roles(table).model_dump(exclude_defaults=True) == {"body": "通话内容"}
     characters = [letter for letter in table["通话内容"][0] if "一" <= letter <= "\u9fff"]
     assert "们" in characters
     assert normalise(characters) == characters

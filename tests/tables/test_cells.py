@@ -1,3 +1,4 @@
+import time
 from datetime import datetime
 
 import numpy as np
@@ -5,7 +6,7 @@ import pandas as pd
 import pytest
 
 from govtext_core.i18n import UserError
-from govtext_core.tables.cells import as_labels, as_text, as_times, label_key
+from govtext_core.tables.cells import as_labels, as_message, as_text, as_times, label_key
 
 
 @pytest.mark.parametrize(
@@ -57,16 +58,13 @@ WRITTEN = {
     "2020-01-05 15:30": [
         datetime(2020, 1, 5, 15, 30),
         "2020-01-05T15:30:00+08:00",
-        "2020-01-05T15:30:00.000Z",
         "2020年1月5日 下午3点30分",
         "2020年01月05日15时30分00秒",
         "2020/1/5 15：30",
         "Jan 5, 2020 3:30 PM",
-        "Sun Jan 05 15:30:00 +0000 2020",
+        "Sun Jan 05 15:30:00 +0800 2020",
         "20200105153000",
         43835.645833333,
-        1578238200,
-        1578238200000,
     ],
     "2020-01-05 00:10": ["2020/1/5 12:10 AM"],
     "NaT": ["", None, "null", "不详", "2020-02-30", "2020-01-05 25:61", "0000-00-00", 12, "长" * 999],
@@ -75,7 +73,7 @@ WRITTEN = {
 
 def test_times_written_in_many_ways_in_one_column():
     cells = [cell for cells in WRITTEN.values() for cell in cells]
-    expected = [str(pd.Timestamp(time)) for time, cells in WRITTEN.items() for _ in cells]
+    expected = [str(pd.Timestamp(meant)) for meant, cells in WRITTEN.items() for _ in cells]
     times = as_times(pd.Series(cells, index=range(len(cells), 0, -1)))
     assert times.dtype == "datetime64[us]"
     assert list(zip(cells, map(str, times), strict=True)) == list(zip(cells, expected, strict=True))
@@ -102,7 +100,77 @@ def test_a_date_that_could_be_either_is_refused(others):
         as_times(pd.Series(["", "01/02/2020", *others], name="date"))
 
 
-def test_time_zones_are_dropped_and_empty_columns_pass():
+def test_a_local_offset_keeps_the_time_as_written_and_empty_columns_pass():
     assert as_times(pd.Series([pd.Timestamp("2020-01-05 08:30+08:00")]))[0] == datetime(2020, 1, 5, 8, 30)
     assert as_times(pd.Series([], dtype=object)).empty
     assert as_labels(pd.Series([], dtype=object)).empty
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's time zone")
+@pytest.mark.parametrize(
+    ("zone", "winter", "summer"),
+    [
+        ("CST-8", "2020-01-01 07:00", "2020-07-01 07:00"),
+        ("CET-1CEST", "2020-01-01 00:00", "2020-07-01 01:00"),
+    ],
+)
+def test_utc_is_read_in_the_computers_zone(zone, winter, summer, monkeypatch):
+    in_utc = ["2019-12-31T23:00:00Z", "2019-12-31 23:00:00.000+00:00", "Tue Dec 31 23:00:00 +0000 2019"]
+    in_utc += ["2019-12-31 23:00 UTC", "20191231T230000Z", 1577833200, 1577833200000]
+    as_written = ["2019-12-31T23:00:00+08:00", "2019-12-31 23:00:00", 43830.958333333]
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        times = as_times(pd.Series([*in_utc, "2020-06-30T23:00:00Z", *as_written]))
+        aware = as_times(pd.Series([pd.Timestamp(in_utc[0])]))
+    time.tzset()
+    expected = [winter] * 7 + [summer] + ["2019-12-31 23:00"] * 3
+    assert [*times, *aware] == [*map(pd.Timestamp, [*expected, winter])]
+
+
+def test_the_user_settles_only_what_the_column_leaves_open():
+    open_to_both = pd.Series(["01/02/2020", "03.04.2020"])
+    assert as_times(open_to_both, day_first=True).dt.month.tolist() == [2, 4]
+    assert as_times(open_to_both, day_first=False).dt.month.tolist() == [1, 4]
+    assert as_times(pd.Series(["01/02/2020", "13/02/2020"]), day_first=False)[0].month == 2
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["水务局、交通局", "交通局#水务局", "水务局,交通局", "交通局； 水务局；", '["交通局", "水务局"]'],
+        ["交通局", '["交通局"]', "['交通局']", '["\\u4ea4\\u901a\\u5c40"]', "交通局、"],
+        ["Parks; Water", "Water/Parks", "['Water', 'Parks']", "water | parks"],
+        ["Señalización", "Senalizacion", "SEÑALIZACION", "Sen\u0303alizacio\u0301n"],
+        ["3", "[3]"],
+        ["", "[]", '[""]'],
+    ],
+)
+def test_spellings_of_one_class(spellings):
+    assert set(as_labels(pd.Series([spellings[0], *spellings]))) == {spellings[0]}
+
+
+def test_marks_that_belong_to_a_name_are_kept():
+    names = ["C", "C#", "C++", "1/2", "2/1", "[急]城管局", "城管局", "博义、盐灶指挥部", "[01]"]
+    assert as_labels(pd.Series(names)).tolist() == names
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "<p style=\"margin:0;font-family:'宋体'\"><span lang=ZH>路灯坏了</span> A&amp;B&nbsp;<br/></p>",
+        "&#36335;&#x706F;坏了 A&#38;B",
+        "&lt;p&gt;路灯坏了&amp;nbsp;A&amp;amp;B&lt;/p&gt;",
+        "<!DOCTYPE html><style>p {top:0}</style><!-- <b>x</b> --><DIV>路<B>灯</B>坏了 A&B<o:p></o:p></DIV>",
+        '<img src="a.png?b=1&c=2" alt="a>b" hidden>路灯坏了 <a href=/x>A&B</a>',
+    ],
+)
+def test_html_leaves_the_words(stored):
+    assert as_message(pd.Series([stored, None])).tolist() == ["路灯坏了 A&B", ""]
+
+
+def test_paragraphs_stay_apart_and_plain_text_stays_whole():
+    assert as_message(pd.Series(["<p>No water</p>\n<p>since<br>May</p>"]))[0] == "No water\nsince\nMay"
+    plain = ["a<b and c>d", "《实施<城乡规划法>办法》", "水压<0.1 & 浊度>5", "I <3 R&D; AT&T", "<a@b.cn>"]
+    plain += ["gov.cn/?a=1&copy=2&not=3", "<!-- 没写完", "<!--" * 20_000, '<a b="' * 20_000]
+    assert as_message(pd.Series(plain)).tolist() == plain

@@ -4,10 +4,12 @@ import pytest
 from govtext_core.i18n import UserError
 from govtext_core.tables.roles import (
     Roles,
+    UnknownBody,
     first_assigned_column,
     guess_roles,
     label_columns,
     reply_time_column,
+    rival_columns,
 )
 
 ROWS = range(60)
@@ -24,6 +26,18 @@ VALUES = {
     "early": [f"2020/1/{row % 28 + 1} 8:30" for row in ROWS],
     "late": [f"2020/3/{row % 28 + 1} 8:30" for row in ROWS],
     "empty": [""] * len(ROWS),
+    "other office": [["城管局", "教育局", "医保局", "水务局"][row % 4] for row in ROWS],
+    "few offices": ["" if row % 10 else ["城管局", "教育局"][row % 20 // 10] for row in ROWS],
+    "yes": ["是否"[row % 2] for row in ROWS],
+    "menu": [["Leaking hydrant", "Fallen branch", "Broken kerb"][row % 3] for row in ROWS],
+    "english": [f"Nobody has cut the grass in park {row} all summer." for row in ROWS],
+    "seldom": ["None" if row % 4 else f"There is no budget for this, see minute {row}." * 3 for row in ROWS],
+    "street": [f"NORTH {row} JUNIPER BOULEVARD" for row in ROWS],
+    "address": [f"东湖区幸福街道办事处晴川路{row}号" for row in ROWS],
+    "district": [["东湖区", "西山区", "南岭县"][row % 3] for row in ROWS],
+    "town": [f"{'甲乙丙丁戊己'[row % 6]}镇" for row in ROWS],
+    "two villages": [["", "", "月塘村", "松涛社区"][row % 4] for row in ROWS],
+    "citywide": ["全市" if row else "东湖区" for row in ROWS],
 }
 
 
@@ -132,3 +146,64 @@ def test_mistaken_choices():
 @pytest.mark.parametrize("labels", [["a", "a", "a"], ["a", "b", "c"]])
 def test_degenerate_data_keeps_its_named_roles(bodies, labels):
     assert guess_roles(pd.DataFrame({"text": bodies, "label": labels})) == Roles(body="text", label="label")
+
+
+@pytest.mark.parametrize(
+    ("columns", "body"),
+    [
+        ("title=title, summary=english, closure_message=seldom", "summary"),
+        ("comment=english, message=seldom", "comment"),
+        ("descriptor=menu, cross_street_1=street, xs2=street", "descriptor"),
+        ("Issue=menu, Location detail=street, what=english", "what"),
+        ("诉求=class, NR=body", "NR"),
+        ("详情=address, 描述=title", "描述"),
+        ("内容=reply, 内容 (2)=body", "内容 (2)"),
+        ("详情=long, 描述=body", "描述"),
+        ("original text=english, summary=title", "original text"),
+    ],
+)
+def test_the_cells_outweigh_a_likely_name_for_the_body(columns, body):
+    assert guess_roles(table_of(columns)).body == body
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ("原处置单位=office, 处置单位=other office", "处置单位"),
+        ("承办单位（原）=office, 当前部门=other office", "当前部门"),
+        ("previous_department=office, department=other office", "department"),
+        ("最终承办单位=few offices, 部门=office", "部门"),
+        ("Tags=few offices, Product=class", "Product"),
+        ("诉求类型=class, CBDW=office", "CBDW"),
+        ("诉求类型=class, 受理单位=office", "受理单位"),
+        ("诉求类型=class, 办理=office", "办理"),
+        ("诉求类型=class, 协办单位=office", "诉求类型"),
+        ("是否转承办单位=yes, 部门=office", "部门"),
+    ],
+)
+def test_the_department_that_handled_it_is_the_label(columns, label):
+    assert guess_roles(table_of(f"内容=body, {columns}")).label == label
+
+
+def test_a_header_out_of_order_is_not_trained_on():
+    table = table_of("承办单位=class, 诉求内容=office, 原承办单位=body")
+    with pytest.raises(UnknownBody, match=r"“诉求内容” has only 3 short values, and “原承办单位”"):
+        guess_roles(table)
+    assert guess_roles(table, body="原承办单位").body == "原承办单位"
+
+
+def test_a_rival_is_named_until_the_user_has_chosen():
+    table = table_of("内容=body, 详情=english, 承办单位=office, 处置单位=other office, 类型=class")
+    assert rival_columns(table, guess_roles(table)) == {"body": "详情", "label": "处置单位"}
+    assert rival_columns(table, guess_roles(table, body="详情", label="处置单位")) == {}
+    alike = table_of("内容=body, 承办单位=office, 承办单位代码=district, 类型=class")
+    assert rival_columns(alike, guess_roles(alike)) == {}
+
+
+def test_places_go_from_the_widest_to_the_narrowest():
+    table = table_of(
+        "内容=body, 事发地址=address, 村居=two villages, 所属街道=town, 诉求区域=citywide, QX=district, "
+        "联系地址=address, 来电人地址=address, 区域编码=digit, 地点类型=class, 部门=office"
+    )
+    assert guess_roles(table).places == ("QX", "所属街道", "村居", "事发地址")
+    assert guess_roles(table, places=["qx"]).places == ("QX",)
