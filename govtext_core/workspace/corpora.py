@@ -5,6 +5,7 @@ import secrets
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -153,6 +154,20 @@ class SavedCorpus:
     def set_augmentation(self, settings: Augmentation) -> None:
         """Store what differs from `self.augmentation`, and leave a colleague's other edits as they are."""
         self.set_curation(self.curation, settings)
+
+    def change_curation(self, edit: Callable[[Curation], Curation]) -> None:
+        """Apply `edit` to the curation that is stored now, so that a colleague's edits stay."""
+        self._change("curation", Curation, edit)
+
+    def change_augmentation(self, edit: Callable[[Augmentation], Augmentation]) -> None:
+        """Apply `edit` to the settings that are stored now, so that a colleague's edits stay."""
+        self._change("augmentation", Augmentation, edit)
+
+    def _change(self, column: str, kind: type[Settings], edit: Callable[[Settings], Settings]) -> None:
+        with self.workspace.writing() as database:
+            find_corpus(self.workspace, self.id)
+            [(stored,)] = database.execute(f"SELECT {column} FROM corpora WHERE id = ?", (self.id,))
+            self.keep(database, **{column: edit(kind.model_validate_json(stored))})
 
     def keep(self, database: sqlite3.Connection, **settings: BaseModel) -> None:
         """Write `roles`, `curation` or `augmentation`, inside a transaction that has checked them."""
