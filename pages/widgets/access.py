@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from govtext_core.faults import keep_messages_out_of_logs
+from govtext_core.files import clear_unfinished
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace.sharing import SHARED_VARIABLE, EditorsWorkspace, Sharing, check_host
 from govtext_core.workspace.store import Workspace, default_folder
@@ -19,6 +20,7 @@ st.set_option("logger.enableRich", False)  # it would print a fault whole, past 
 @st.cache_resource(show_spinner=False)
 def _opened(folder: Path) -> Workspace:
     opened = Workspace(folder)
+    clear_unfinished(opened.folder, recursive=True)
     opened.sweep()
     return opened
 

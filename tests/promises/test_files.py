@@ -1,6 +1,7 @@
 """What is written, what is never overwritten, who can read it, and what a deletion leaves."""
 
 import os
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,8 @@ import pytest
 from govtext_core import Plan, UserError, read_corpus, save_router, train
 from govtext_core.cli import main
 from govtext_core.corpus.corpus import Corpus, Curation
-from govtext_core.files import atomic
+from govtext_core.files import atomic, clear_unfinished
+from govtext_core.paths import ROOT
 from govtext_core.progress import SILENT
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import add_corpus
@@ -108,6 +110,40 @@ def test_a_model_that_cannot_be_replaced_stays(hotline, tmp_path, monkeypatch):
     with pytest.raises(UserError, match="cannot be written"):
         save_router(train(samples.corpus(5)).router, "model")
     assert contents(tmp_path) == before
+
+
+WRITER = """
+import pathlib, sys, time
+from govtext_core.files import atomic
+with atomic(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("a message")
+    print("writing", flush=True)
+    time.sleep(600)
+"""
+
+
+def test_a_draft_is_cleared_by_the_next_writer_once_its_own_is_dead(tmp_path):
+    def texts_after_writing():
+        with atomic(tmp_path / "other") as draft:
+            draft.write_text("other")
+        return {path.read_text() for path in tmp_path.rglob("*") if path.name in ("routed.csv", "other")}
+
+    command = [sys.executable, "-c", WRITER, tmp_path / "routed.csv"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        while_alive = texts_after_writing()
+        writer.kill()
+    assert while_alive == {"a message", "other"} and texts_after_writing() == {"other"}
+    assert [path.name for path in tmp_path.iterdir()] == ["other"]
+
+
+def test_a_model_that_a_kill_left_half_replaced_comes_back(tmp_path):
+    scratch = tmp_path / "runs/.unfinished-0123abcd"
+    for folder in (scratch / "old", scratch / "new/model"):
+        folder.mkdir(parents=True)
+        (folder / "router.json").write_text(folder.name)
+    clear_unfinished(tmp_path, recursive=True)
+    assert contents(tmp_path) == {tmp_path / "runs/model/router.json": b"old"}
 
 
 def test_a_new_workspace_may_hold_its_settings_and_encoders_already(tmp_path):
