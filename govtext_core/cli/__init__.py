@@ -6,7 +6,8 @@ import sys
 
 from govtext_core.cli.commands import cli
 from govtext_core.cli.console import tell
-from govtext_core.i18n import UserError, language, language_of
+from govtext_core.faults import explain
+from govtext_core.i18n import language, language_of
 
 
 def main() -> None:
@@ -17,9 +18,8 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         cli()
-    except UserError as error:
-        tell(str(error))
-        sys.exit(2)
-    except OSError as error:
-        tell(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as fault:
+        if (explained := explain(fault)) is None:
+            raise
+        tell(str(explained))
         sys.exit(2)

@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+from govtext_core.faults import explain_computers_fault
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.text.language import Language
@@ -31,21 +33,23 @@ SUGGESTED_ENCODERS: dict[Language, list[str]] = {
 }
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
-_NEEDED = re.compile(
+# In order of preference. A .bin file is a pickle, from which torch is told to read nothing but tensors.
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+_SHARD = re.compile(r"model-\d+-of-\d+\.safetensors")
+_BESIDE_WEIGHTS = re.compile(
     r"((generation_|preprocessor_|processor_|tokenizer_)?config|tokenizer|vocab|special_tokens_map"
-    r"|added_tokens|normalizer)\.json|(vocab|merges)\.txt|model(-\d+-of-\d+)?\.safetensors(\.index\.json)?"
+    r"|added_tokens|normalizer)\.json|(vocab|merges)\.txt"
 )
 _PATIENCE = 8  # seconds; a closed network often swallows a request instead of refusing it
 
 
 def pending_download(name: str) -> int | None:
-    """The bytes that using this model would download, or None if it is already on this machine."""
+    """Return the bytes that using this model would download, or None if it is already on this machine."""
     return None if name == SMALL or _on_disk(name) else sum(_missing_files(name).values())
 
 
 def fetch(name: str, progress: Progress = SILENT) -> Path:
-    """The model's folder. One that is on this machine is used as it is, without asking the hub."""
+    """Return the model's folder, and ask the hub only if the model is not on this machine."""
     if folder := _on_disk(name):
         return folder
     from huggingface_hub import hf_hub_download
@@ -62,8 +66,7 @@ def fetch(name: str, progress: Progress = SILENT) -> Path:
             progress(N_("Downloading the pretrained model"), (finished + self.n) / (sum(sizes.values()) or 1))
 
     with _asking_the_hub(name):
-        # The weights come last, so that a broken download never passes for a whole model.
-        for file in sorted(sizes, key=lambda file: file in _WEIGHTS):
+        for file in sizes:
             hf_hub_download(name, file, tqdm_class=Bar)
             finished += sizes[file]
         return Path(hf_hub_download(name, "config.json", local_files_only=True)).parent
@@ -71,16 +74,16 @@ def fetch(name: str, progress: Progress = SILENT) -> Path:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """While transformers reads a model's files: it keeps quiet, and its many errors become one."""
+    """Keep transformers quiet while it reads a model's files, and turn its many errors into one."""
     from transformers.utils import logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
         yield
-    except (UserError, MemoryError):
-        raise
     except Exception as error:  # tokenizers and safetensors raise no narrower class
+        if isinstance(error, UserError) or explain_computers_fault(error):
+            raise
         raise UserError(
             "The files of {name} are damaged or incomplete; copy or download them again.", name=name
         ) from error
@@ -90,10 +93,7 @@ def _on_disk(name: str) -> Path | None:
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own fails on an unknown user
     if name and os.path.isdir(folder):  # noqa: PTH112 - and on a name that is too long
         if not _is_whole(folder):
-            raise UserError(
-                "{name} must hold config.json and model.safetensors; other weight files can run code.",
-                name=name,
-            )
+            raise _incomplete(name)
         return folder
     if not _HUB_NAME.fullmatch(name):
         raise UserError("“{name}” is neither a folder nor the name of a model on Hugging Face.", name=name)
@@ -104,11 +104,16 @@ def _on_disk(name: str) -> Path | None:
     return Path(config).parent if isinstance(config, str) and _is_whole(Path(config).parent) else None
 
 
+def _incomplete(name: str) -> UserError:
+    return UserError("{name} must hold config.json, and model.safetensors or pytorch_model.bin.", name=name)
+
+
 def _is_whole(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any((folder / file).is_file() for file in _WEIGHTS)
 
 
 def _missing_files(name: str) -> dict[str, int]:
+    """Ask the hub for their sizes. The weights come last, so a broken download never passes for a model."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info, try_to_load_from_cache
 
     def size(file: str) -> int:
@@ -116,16 +121,12 @@ def _missing_files(name: str) -> dict[str, int]:
 
     with _asking_the_hub(name), ThreadPoolExecutor(8) as pool:
         listed = [file.rfilename for file in model_info(name, timeout=_PATIENCE).siblings or []]
-        if "config.json" not in listed or not set(_WEIGHTS) & set(listed):
-            raise UserError(
-                "{name} must hold config.json and model.safetensors; other weight files can run code.",
-                name=name,
-            )
-        files = [
-            file
-            for file in filter(_NEEDED.fullmatch, listed)
-            if not isinstance(try_to_load_from_cache(name, file), str)
-        ]
+        weights = next((file for file in _WEIGHTS if file in listed), None)
+        if "config.json" not in listed or weights is None:
+            raise _incomplete(name)
+        shards = filter(_SHARD.fullmatch, listed) if weights.endswith(".json") else ()
+        needed = [*filter(_BESIDE_WEIGHTS.fullmatch, listed), *shards, weights]
+        files = [file for file in needed if not isinstance(try_to_load_from_cache(name, file), str)]
         return dict(zip(files, pool.map(size, files), strict=True))  # mirrors list no sizes
 
 
@@ -144,7 +145,8 @@ def _asking_the_hub(name: str) -> Iterator[None]:
         if getattr(error, "errno", None) and not isinstance(error, ConnectionError | TimeoutError):
             raise UserError("{name} cannot be stored: {reason}.", name=name, reason=error.args[-1]) from None
         raise UserError(
-            "{name} cannot be downloaded here; on a computer with internet, download its files from "
-            "huggingface.co, copy them to a folder on this one, and give that folder instead of the name.",
+            "{name} cannot be downloaded here from {hub}. Set HF_ENDPOINT to a mirror and start again, or "
+            "download its files on another computer, copy them to a folder on this one, and choose that.",
             name=name,
+            hub=urlsplit(constants.ENDPOINT).hostname,
         ) from None

@@ -10,7 +10,8 @@ from numbers import Integral
 
 from filelock import Timeout
 
-from govtext_core.faults import keep_messages_out_of_logs, log_fault
+from govtext_core.faults import explain, keep_messages_out_of_logs, log_fault
+from govtext_core.files import clear_unfinished
 from govtext_core.i18n import UserError
 from govtext_core.progress import Cancelled, Progress, Update
 from govtext_core.workspace import jobs
@@ -65,7 +66,7 @@ def work_on(job: Job) -> None:
     except Cancelled:
         state = jobs.CANCELLED
     except Exception as fault:
-        error = _told(fault)
+        error = explain(fault) or _unexpected(fault)
         state, outcome = jobs.FAILED, (error.sentence, error.values)
     watch.finished.set()
     watch.join()
@@ -77,13 +78,7 @@ def work_on(job: Job) -> None:
     job.workspace.sweep()  # the corpus may have been deleted meanwhile
 
 
-def _told(fault: Exception) -> UserError:
-    if isinstance(fault, UserError):
-        return fault
-    if isinstance(fault, MemoryError):
-        return UserError("The computer ran out of memory; close other programs, or choose a smaller model.")
-    if isinstance(fault, OSError):
-        return UserError("The workspace cannot be written to ({reason}).", reason=fault)
+def _unexpected(fault: Exception) -> UserError:
     log_fault(fault)
     return UserError(
         "An unexpected fault ({kind}); worker.log in the workspace says where.", kind=type(fault).__name__
@@ -95,6 +90,7 @@ def serve(workspace: Workspace, lane: str) -> None:
     claim = f"UPDATE jobs SET state = ?, started = ? WHERE id = ({waiting}) RETURNING *"
     with suppress(Timeout), jobs.lane_lock(workspace, lane).acquire(timeout=5):
         jobs.close_abandoned(workspace, lane)
+        clear_unfinished(workspace.folder, recursive=True)  # the worker before may have been killed
         idle_since = time.monotonic()
         while time.monotonic() - idle_since < _IDLE_SECONDS and (workspace.folder / DATABASE).exists():
             if workspace.read(waiting, lane, jobs.QUEUED)[0][0] is None:

@@ -227,7 +227,7 @@ def test_only_the_top_layers_learn(family):
 @pytest.mark.parametrize(
     ("file", "content", "complaint"),
     [
-        ("model.safetensors", None, "other weight files can run code"),
+        ("model.safetensors", None, "must hold config.json"),
         ("model.safetensors", "cut short", "damaged or incomplete"),
         ("vocab.txt", None, "no tokenizer"),
         ("config.json", json.dumps({"model_type": "gpt2"}), "gpt2 cannot be the encoder"),

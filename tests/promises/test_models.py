@@ -9,6 +9,7 @@ import pytest
 
 from govtext_core import Plan, UserError, load_router, save_router, train
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.pretrained.hub import fetch
 from tests import samples
 
 # Each piece is a word of its own once the text is cut, so none may reach a vocabulary.
@@ -80,3 +81,26 @@ def test_an_encoder_that_brings_its_own_code_is_read_without_it(tmp_path):
     plan = Plan(model="encoder", settings={"encoder": str(folder), "epochs": 1}, device="cpu")
     save_router(train(samples.corpus(5), plan).router, tmp_path / "model")
     assert len(load_router(tmp_path / "model").classes) == 3 and not (tmp_path / "ran").exists()
+
+
+def test_weights_in_a_bin_file_are_read_as_tensors_and_nothing_else(tmp_path):
+    import torch
+    from transformers import BertConfig, BertForMaskedLM
+
+    from govtext_core.models.encoders.transformer import PretrainedEncoder, read_config
+
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    weights = BertForMaskedLM(config := BertConfig(vocab_size=10, **sizes)).state_dict()
+    config.save_pretrained(tmp_path)
+
+    def read():
+        return PretrainedEncoder.read(fetch(str(tmp_path)), "bert", read_config(tmp_path, "bert"))
+
+    for as_zip in (True, False):  # the older Chinese encoders were saved before torch wrote zips
+        torch.save(weights, tmp_path / "pytorch_model.bin", _use_new_zipfile_serialization=as_zip)
+        name = "encoder.layer.0.output.dense.weight"
+        assert read().model.state_dict()[name].equal(weights[f"bert.{name}"])
+    torch.save(weights | {"more": Touches(tmp_path / "ran")}, tmp_path / "pytorch_model.bin")
+    with pytest.raises(UserError, match="damaged"):
+        read()
+    assert not (tmp_path / "ran").exists()

@@ -99,7 +99,7 @@ class PretrainedEncoder(Encoder):
 
     @classmethod
     def read(cls, folder: Path, name: str, config: Any) -> Self:
-        """With as many of the lower layers as `config` has."""
+        """Read a pretrained encoder, with as many of its lower layers as `config` has."""
         from transformers import AutoModel
 
         with reading(name):
@@ -107,7 +107,7 @@ class PretrainedEncoder(Encoder):
                 folder,
                 config=config,
                 dtype=torch.float32,
-                use_safetensors=True,
+                weights_only=True,
                 local_files_only=True,
                 trust_remote_code=False,
                 output_loading_info=True,
