@@ -31,3 +31,20 @@ class Augmentation(BaseModel, frozen=True):
     added_terms: WordLists = {}  # by class
     own_synonyms: WordLists = {}  # by the word that they may replace
     struck_synonyms: WordLists = {}  # likewise
+
+    def renamed(self, names: dict[str, str]) -> "Augmentation":
+        """Return these settings with the edited terms under their classes' new names, pooled where merged.
+
+        A workspace keeps them under the names in the file, so undoing a merge gives each class its own back.
+        """
+
+        def pooled(lists: WordLists) -> WordLists:
+            result: WordLists = {}
+            for label, terms in lists.items():
+                name = names.get(label, label)
+                result[name] = tuple(dict.fromkeys((*result.get(name, ()), *terms)))
+            return {name: terms for name, terms in result.items() if name}
+
+        return self.model_copy(
+            update={"struck_terms": pooled(self.struck_terms), "added_terms": pooled(self.added_terms)}
+        )

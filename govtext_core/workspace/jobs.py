@@ -19,6 +19,8 @@ QUEUED, RUNNING, CANCELLING = N_("queued"), N_("running"), N_("cancelling")
 DONE, FAILED, CANCELLED, INTERRUPTED = N_("done"), N_("failed"), N_("cancelled"), N_("interrupted")
 ACTIVE = (QUEUED, RUNNING, CANCELLING)
 
+_CORPUS = "SELECT 1 FROM corpora WHERE id = ?"
+_INSERT = "INSERT INTO jobs (kind, task, corpus_id, lane, state) VALUES (?, ?, ?, ?, ?) RETURNING *"
 _started: dict[tuple[Path, str], subprocess.Popen[bytes]] = {}
 
 
@@ -32,8 +34,15 @@ class Job:
         return self.row["id"]
 
     @property
+    def kind(self) -> str:
+        return self.row["kind"].rpartition(".")[2]  # the first format put the module's name before it
+
+    @property
     def task(self) -> Task:
-        return Task.restore(self.row["kind"], self.row["task"])
+        return Task.restore(self.kind, self.row["task"])
+
+    def does(self, task: Task) -> bool:
+        return self.kind == task.kind() and self.task.model_dump_json() == task.model_dump_json()
 
     @property
     def state(self) -> str:
@@ -75,44 +84,44 @@ class Job:
         )
 
     def dismiss(self) -> None:
-        self.workspace.write("DELETE FROM jobs WHERE id = ? AND state NOT IN (?, ?, ?)", self.id, *ACTIVE)
+        """Take a job that has ended off the list."""
+        ended = "DELETE FROM jobs WHERE id = ? AND state NOT IN (?, ?, ?) RETURNING id"
+        if not self.workspace.write(ended, self.id, *ACTIVE):
+            raise UserError("That job has been started again or dismissed meanwhile.")
 
     def restart(self) -> "Job":
         self.dismiss()
         return submit(self.workspace, self.task)
 
 
+def is_for_anyone(task: Task) -> bool:
+    """A viewer may have a chart computed, but may not train or route."""
+    return isinstance(task, Computation) and task.lane == VIEWS
+
+
 def submit(workspace: Workspace, task: Task) -> Job:
     """Queue the task, unless the very same one is waiting or running."""
-    key = task.kind(), task.model_dump_json()
-    workspace = _for_lane(workspace, task.lane) if isinstance(task, Computation) else workspace
-    with workspace.writing() as database:
-        same = "SELECT * FROM jobs WHERE kind = ? AND task = ? AND state IN (?, ?)"
-        new = "INSERT INTO jobs (kind, task, corpus_id, lane, state) VALUES (?, ?, ?, ?, ?) RETURNING *"
-        rows = database.execute(same, (*key, QUEUED, RUNNING)).fetchall()
-        rows = rows or database.execute(new, (*key, task.corpus_id, task.lane, QUEUED)).fetchall()
+    with (workspace.unrestricted if is_for_anyone(task) else workspace).writing() as database:
+        if task.corpus_id and not database.execute(_CORPUS, (task.corpus_id,)).fetchall():
+            raise UserError("That corpus has been deleted.")
+        waiting = database.execute("SELECT * FROM jobs WHERE state IN (?, ?)", (QUEUED, RUNNING))
+        rows = [row for row in waiting.fetchall() if Job(workspace, row).does(task)]
+        new = task.kind(), task.model_dump_json(), task.corpus_id, task.lane, QUEUED
+        rows = rows or database.execute(_INSERT, new).fetchall()
     wake(workspace, task.lane)
     return Job(workspace, rows[0])
 
 
 def list_jobs(workspace: Workspace, lane: str) -> list[Job]:
-    """The newest first. Asking also notices a worker that has died, and starts another if work waits."""
+    """List a lane's jobs, the newest first. If work waits and the worker has died, start another."""
     if workspace.read("SELECT 1 FROM jobs WHERE lane = ? AND state IN (?, ?, ?)", lane, *ACTIVE):
         wake(workspace, lane)
     rows = workspace.read("SELECT * FROM jobs WHERE lane = ? ORDER BY id DESC LIMIT 200", lane)
-    return [Job(_for_lane(workspace, lane), row) for row in rows]
+    return [Job(workspace, row) for row in rows]
 
 
 def latest_job(workspace: Workspace, task: Task) -> Job | None:
-    key = task.kind(), task.model_dump_json()
-    return next(
-        (job for job in list_jobs(workspace, task.lane) if (job.row["kind"], job.row["task"]) == key), None
-    )
-
-
-def _for_lane(workspace: Workspace, lane: str) -> Workspace:
-    """A viewer may have a chart computed, but may not train."""
-    return workspace.unrestricted if lane == VIEWS else workspace
+    return next((job for job in list_jobs(workspace, task.lane) if job.does(task)), None)
 
 
 def lane_lock(workspace: Workspace, lane: str) -> FileLock:
@@ -121,7 +130,7 @@ def lane_lock(workspace: Workspace, lane: str) -> FileLock:
 
 
 def close_abandoned(workspace: Workspace, lane: str) -> None:
-    """For the holder of the lane's lock: no job of that lane can really be running."""
+    """Mark the jobs of a dead worker as ended. Only the holder of the lane's lock may call this."""
     workspace.write(
         "UPDATE jobs SET state = CASE state WHEN ? THEN ? ELSE ? END WHERE lane = ? AND state IN (?, ?)",
         *(RUNNING, INTERRUPTED, CANCELLED, lane, RUNNING, CANCELLING),
@@ -142,7 +151,7 @@ def wake(workspace: Workspace, lane: str) -> None:
 
 
 def start_worker(workspace: Workspace, lane: str) -> subprocess.Popen[bytes]:
-    """Apart from this process and its console, so that closing the app does not end the work."""
+    """Start a worker apart from this process and its console, so that it outlasts the app."""
     on_windows = "CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS"
     flags = sum(getattr(subprocess, name, 0) for name in on_windows)  # elsewhere it lowers its own priority
     with (workspace.folder / "worker.log").open("ab") as log:

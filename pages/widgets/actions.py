@@ -20,7 +20,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from govtext_core.i18n import UserError, language
-from pages.widgets.access import workspace
+from pages.widgets.access import may_change as may_change
 from pages.widgets.text import plain
 
 Action = Callable[[], object]
@@ -37,11 +37,6 @@ class _Presses:
     untold: list[tuple[Future[object], str]] = field(default_factory=list)  # each with its spinner's words
 
 
-def may_change() -> bool:
-    opened = workspace()
-    return opened is opened.unrestricted
-
-
 def action_button(
     label: str,
     action: Action,
@@ -50,6 +45,7 @@ def action_button(
     *,
     busy: str = "",
     disabled: bool = False,
+    for_viewers: bool = False,
     in_form: bool = False,
     **options: Any,
 ) -> None:
@@ -58,9 +54,10 @@ def action_button(
     `target` identifies what the button acts on, as the visitor sees it: ids, rows, labels. With `kind` it
     must be unique on the page. Buttons that can take each other's place share a `kind`, such as "decide",
     so that a double click's second half does nothing to the next thing. `busy` is shown while it works.
+    `for_viewers` is for an action that only has a result computed.
     """
     presses, button = _presses(), (kind, target)
-    drawn_after, start = presses.counts[button], _starter(busy)
+    drawn_after, start = presses.counts[button], _starter(busy, for_viewers)
 
     def press() -> None:
         now, before = time.monotonic(), presses.latest.get(kind)
@@ -72,7 +69,7 @@ def action_button(
     # Streamlit gives a press to whichever button has its key by then, so no other drawing may share it.
     key = f"{kind}_{hash((target, drawn_after)):x}"
     draw = st.form_submit_button if in_form else st.button
-    draw(label, key=key, on_click=press, disabled=disabled or not may_change(), **options)
+    draw(label, key=key, on_click=press, disabled=disabled or not (for_viewers or may_change()), **options)
 
 
 def confirmed_button(
@@ -124,14 +121,14 @@ def _presses() -> _Presses:
     return st.session_state.setdefault("presses", _Presses())
 
 
-def _starter(busy: str) -> Callable[[Action], None]:
+def _starter(busy: str, for_viewers: bool = False) -> Callable[[Action], None]:
     """Streamlit abandons a callback half way when the next click comes, so an action gets its own thread."""
     untold, spoken = _presses().untold, language.get()
 
     def carry_out(action: Action, earlier: list[Future[object]]) -> object:
         wait(earlier)
         language.set(spoken)
-        if not may_change():  # the right may have been taken away since the button was drawn
+        if not (for_viewers or may_change()):  # the right may have gone since the button was drawn
             raise UserError("You may look, but not change anything.")
         return action()
 

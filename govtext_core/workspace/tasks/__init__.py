@@ -1,15 +1,18 @@
-"""Long work, described as data so that another process can do it. Each kind has a module here."""
+"""Long work, described as data so that another process can do it. The kinds are in the modules here."""
 
-import hashlib
+import functools
+import pkgutil
 from abc import abstractmethod
 from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from govtext_core.files import atomic
+from govtext_core.i18n import UserError
 from govtext_core.progress import Progress
+from govtext_core.workspace import cache
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.store import Workspace
 
@@ -18,12 +21,15 @@ TRAINING, VIEWS = "training", "views"
 
 
 class Task(BaseModel, frozen=True):
+    """A job's work. It is stored under its class's name: a class that is renamed sets `stored_as`."""
+
+    stored_as: ClassVar[str]
     lane: ClassVar[str] = TRAINING
     corpus_id: str | None = None
 
     @property
     def title(self) -> str:
-        """What the list of jobs calls it."""
+        """Return what the list of jobs calls it."""
         return type(self).__name__
 
     @abstractmethod
@@ -32,12 +38,13 @@ class Task(BaseModel, frozen=True):
 
     @classmethod
     def kind(cls) -> str:
-        return f"{cls.__module__.removeprefix(f'{__name__}.')}.{cls.__name__}"
+        return vars(cls).get("stored_as", cls.__name__)
 
     @staticmethod
     def restore(kind: str, fields: str) -> "Task":
-        module, _, name = kind.rpartition(".")
-        return getattr(import_module(f"{__name__}.{module}"), name).model_validate_json(fields)
+        if kind not in _kinds():
+            raise UserError("This job was made by another version of govtext; dismiss it.")
+        return _kinds()[kind].model_validate_json(fields)
 
 
 class Computation(Task, frozen=True):
@@ -45,25 +52,33 @@ class Computation(Task, frozen=True):
 
     lane: ClassVar[str] = VIEWS
     corpus_id: str
+    # A field, so that the worker puts the result where the page looks even if their code differs.
+    version: str = Field(default_factory=cache.code_version)
 
     @abstractmethod
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None: ...
 
     def depends_on(self, workspace: Workspace) -> object:
-        """What else, besides the fields, would change the result. Its `repr` is part of the key."""
+        """Return what else, besides the fields, would change the result. Its `repr` is part of the key."""
         saved = find_corpus(workspace, self.corpus_id)
         corpus = saved.open()
         return saved.rows, corpus.roles, corpus.curation, corpus.corrections
 
     def folder(self, workspace: Workspace) -> Path:
-        """It exists once the result is whole."""
+        """Return the result's folder, which exists once the result is whole."""
         key = f"{self.kind()}{self.model_dump_json()}{self.depends_on(workspace)!r}"
-        return (
-            workspace.corpus_folder(self.corpus_id) / "cache" / hashlib.sha256(key.encode()).hexdigest()[:16]
-        )
+        return cache.result_folder(workspace, self.corpus_id, key)
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         if not (folder := self.folder(workspace)).exists():
             with atomic(folder) as draft:
                 draft.mkdir()
                 self.compute(workspace, draft, progress)
+            cache.prune(folder)
+
+
+@functools.cache
+def _kinds() -> dict[str, type[Task]]:
+    modules = [import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+    classes = [one for module in modules for one in vars(module).values() if isinstance(one, type(Task))]
+    return {one.kind(): one for one in classes if issubclass(one, Task)}
