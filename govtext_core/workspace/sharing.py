@@ -1,9 +1,7 @@
 """Who may use a shared workspace. Signing in is the job of an identity provider or of nginx, never ours."""
 
-import sqlite3
 import tomllib
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 from secrets import compare_digest
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -90,22 +88,6 @@ class Sharing(BaseModel, frozen=True, extra="forbid"):
 
     def may_look(self, name: str) -> bool:
         return _listed(name, self.editors + self.viewers)
-
-
-class EditorsWorkspace(Workspace):
-    """A shared workspace that checks at each write whether its editor is still listed.
-
-    A button acts on what its page held when it was drawn, which may be hours ago.
-    """
-
-    def __init__(self, workspace: Workspace, editor: str) -> None:
-        vars(self).update(vars(workspace))
-        self.editor = editor
-
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:  # type: ignore[override]
-        sharing = Sharing.of(self)
-        is_listed = sharing is not None and sharing.may_change(self.editor)
-        return (self.unrestricted if is_listed else self.unrestricted.for_viewer()).writing()
 
 
 def check_host(host: str | None, sharing: Sharing | None) -> None:

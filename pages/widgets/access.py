@@ -9,7 +9,7 @@ import streamlit as st
 from govtext_core.faults import keep_messages_out_of_logs
 from govtext_core.files import clear_unfinished
 from govtext_core.i18n import UserError, _
-from govtext_core.workspace.sharing import SHARED_VARIABLE, EditorsWorkspace, Sharing, check_host
+from govtext_core.workspace.sharing import SHARED_VARIABLE, Sharing, check_host
 from govtext_core.workspace.store import Workspace, default_folder
 from pages.widgets.text import plain
 
@@ -49,13 +49,13 @@ def workspace() -> Workspace:
         raise UserError("Sign in to use this workbench.")
     if not sharing.may_look(name):
         raise UserError("{name} has no access to this workbench; ask whoever runs it.", name=name)
-    return EditorsWorkspace(opened, name) if sharing.may_change(name) else opened.for_viewer()
+    # A button acts on the workspace that its page was drawn with, which may be hours ago.
+    return opened.for_visitor(lambda: (now := Sharing.of(opened)) is not None and now.may_change(name))
 
 
 def may_change() -> bool:
     """Tell whether to offer this visitor the controls that write. The workspace checks again as it writes."""
-    sharing = _sharing()
-    return sharing is None or sharing.may_change(visitor())
+    return workspace().may_change()
 
 
 def account() -> None:
