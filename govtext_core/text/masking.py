@@ -1,4 +1,7 @@
-"""Hide phone, ID and card numbers and e-mail addresses, keeping the text's length."""
+"""Hide phone, ID and card numbers and e-mail addresses, keeping the text's length.
+
+Saved models have learned from text that was masked so, and a change here would change their answers.
+"""
 
 import re
 
@@ -24,6 +27,11 @@ def mask(text: str, filler: str = "*") -> str:
     def hide(match: re.Match[str]) -> str:
         return match[0] if _DATE.fullmatch(match[0]) else filler * len(match[0])
 
-    if "@" in text or "＠" in text:  # the search is slow, and few messages need it
-        text = _EMAIL.sub(hide, text)
+    text = mask_emails(text, filler)
     return _NUMBER.sub(hide, text) if _LIKE_A_NUMBER.search(text) else text
+
+
+def mask_emails(text: str, filler: str = "*") -> str:
+    if "@" not in text and "＠" not in text:  # the search is slow, and few messages need it
+        return text
+    return _EMAIL.sub(lambda address: filler * len(address[0]), text)
