@@ -5,6 +5,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -23,14 +24,26 @@ _BETWEEN_NAMES = re.compile(r"(?<=.)[、,;|#/+&]+(?=[^、,;|#/+&])")  # not the 
 _LIST = re.compile(r"""\[(?:\s*+(?:"[^"]*"|'[^']*'|[0-9]++)\s*+,?){1,50}\]""")
 _SHORTEST_SAFE_WORD = 5  # below this, ñ and n tell common words apart: año, ano; caña, cana
 
+Row = list[str]
+
+
+def whole_number(number: float | np.floating) -> int:
+    """Return the digits that were typed. `int` alone would add binary noise after the 16th."""
+    return int(number) if abs(number) < 2**53 else int(Decimal(str(number)))
+
 
 def cell_text(cell: object) -> str:
     """One filled cell as a spreadsheet shows it."""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
-        return str(int(cell))
+        return str(whole_number(cell))
     if isinstance(cell, datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
     return str(cell)
+
+
+def shown_rows(cells: pd.DataFrame) -> list[Row]:
+    """Return a few rows as trimmed text."""
+    return [[cell_text(cell).strip(PADDING) for cell in row] for row in cells.fillna("").to_numpy().tolist()]
 
 
 def exact_text(column: pd.Series) -> pd.Series:

@@ -11,22 +11,20 @@ import pandas as pd
 
 from govtext_core.i18n import UserError
 from govtext_core.tables.batches import Batches
-from govtext_core.tables.cells import PADDING, cell_text
+from govtext_core.tables.cells import PADDING, Row, label_key, shown_rows
 from govtext_core.tables.formats.grids import Grid, is_blank, row_widths
-from govtext_core.tables.header_words import OUR_COLUMNS, meaning_of
+from govtext_core.tables.header_words import LATER, OUR_COLUMNS, meaning_of
 from govtext_core.tables.profiles import NUMBER
+from govtext_core.tables.totals import without_totals
 
 _HEADER_WITHIN = 30
 _EVIDENCE_ROWS = 200
 _FIGURE = re.compile(rf"{NUMBER}|\d{{1,4}}[-/.年]\d\d?[-/.月]\d.*|[A-Za-z]{{0,5}}[-\d]{{5,}}")
 _SENTENCE = re.compile(r"[，。！？!?]|, |\. | \w{3,}\.$|.{60}", re.DOTALL)
-_TOTAL = re.compile(r"(?i)(?:[合总總小共]\s*[计計]|(?:grand |sub)?total(?:es|s)?)\W*")
 _FOOTNOTE = re.compile(
     r"(?i)(?:备?注|備?註|说明|說明|[制填製]表\w{0,2}|导出\w{0,2}|数据来源|notes?|source|notas?|fuente)\s*[:：]"
     r"|共\s*\d+\s*[条條件]|```$"
 )
-
-Row = list[str]
 
 
 def table_of(file: str, grid: Grid) -> Batches:
@@ -34,21 +32,23 @@ def table_of(file: str, grid: Grid) -> Batches:
     top = grid.cells.head(_EVIDENCE_ROWS)
     if top.empty:
         return Batches.of()
-    names, start = _header(_shown(top))
+    names, start = _header(shown_rows(top))
     if start == len(top):
         return Batches.of()
-    first = top.index[start]
-    bottom = grid.cells.tail(11).loc[first:]
-    if (filled := len(bottom) - _footer_rows(_shown(bottom.tail(10)))) == 0:
+    data = without_totals(grid.cells.map(lambda batch: batch.loc[top.index[start] :]))
+    bottom = data.tail(11)
+    if (filled := len(bottom) - _footnote_rows(shown_rows(bottom.tail(10)))) == 0:
         return Batches.of()
-    data = grid.cells.map(lambda batch: batch.loc[first : bottom.index[filled - 1]])
+    data = data.map(lambda batch: batch.loc[: bottom.index[filled - 1]])
+    above = shown_rows(top.iloc[max(start - 3, 0) : start]) if any(names) else []
+    header_rows = [row for row in above if any(cell and cell in " ".join(names) for cell in row)]
     if grid.delimited:
         width = int(top.iloc[start - 1].notna().sum()) if any(names) else _usual_width(data)
         if any(names) and _has_row_names(data, width):
             names, width = ["", *names[:-1]], width + 1
         _check_widths(file, data, width)
 
-    data = data.map(lambda batch: _without_repeated_header(batch.fillna(""), names))
+    data = data.map(lambda batch: _without_repeated_header(batch.fillna(""), header_rows))
     used = [column for column, name in enumerate(names) if name or _is_used(data, column)]
     if not any(names):  # users pick these columns by their place, so an empty one between others still counts
         used = list(range(max(used, default=-1) + 1))
@@ -66,10 +66,6 @@ def unique_names(names: Iterable[str]) -> list[str]:
             candidate = f"{name} ({copy})"
         unique.append(candidate)
     return unique
-
-
-def _shown(cells: pd.DataFrame) -> list[Row]:
-    return [[cell_text(cell).strip(PADDING) for cell in row] for row in cells.fillna("").to_numpy().tolist()]
 
 
 def _filled(row: Row) -> int:
@@ -96,13 +92,42 @@ def _header(rows: list[Row]) -> tuple[Row, int]:
     names, start = rows[at], at + 1
     # A header of two rows has group names above and column names below.
     if start < len(rows) and _continues_header(rows, start):
-        names, start = [lower or upper for upper, lower in zip(names, rows[start], strict=True)], start + 1
-    elif at > 0 and _filled(rows[at - 1]) > 1:
-        above = [cell if meaning_of(cell).familiar else "" for cell in rows[at - 1]]
-        names = [lower or upper for upper, lower in zip(above, names, strict=True)]
+        names, start = _under_groups(names, rows[start]), start + 1
+    elif at > 0 and _names_groups(rows[at - 1]):
+        names = _under_groups(rows[at - 1], names)
     if start < len(rows) and all(re.fullmatch(r"[-—=]*", cell) for cell in rows[start]):
         start += 1  # a rule drawn under the header
     return names, start
+
+
+def _names_groups(row: Row) -> bool:
+    """Whether a row above the header names groups of columns, and is no title or line of export details."""
+    cells = [cell for cell in row if cell]
+    familiar = sum(meaning_of(cell).familiar for cell in cells)
+    has_details = any(re.search("[:：]", cell) or _FIGURE.fullmatch(cell) for cell in cells)
+    return not has_details and (familiar > 1 or (familiar == len(cells) and not row[0]))
+
+
+def _under_groups(upper: Row, lower: Row) -> Row:
+    """Make one name of two rows. Groups stay in the names if any is needed: 诉求 内容 beside 答复 内容."""
+    short = [own or group for group, own in zip(upper, lower, strict=True)]
+    if all(upper) and len(set(upper)) == len(upper):  # a translation
+        return short
+    full, group = [], ""
+    for above, own in zip(upper, lower, strict=True):
+        group = above or group  # a cell that is merged sideways has its text on the left
+        is_alone = not own or label_key(group) in label_key(own) or meaning_of(own).groups & {"arrival"}
+        full.append((own or above) if is_alone else f"{group} {own}")
+        group = "" if above and own in ("", above) else group
+    needed = any(short.count(name) > 1 for name in short if name) or any(map(_differ_in_role, short, full))
+    return full if needed else short
+
+
+def _differ_in_role(name: str, other: str) -> bool:
+    one, two = meaning_of(name), meaning_of(other)
+    if one.kind == two.kind == "time":
+        return bool((one.groups ^ two.groups) & LATER)
+    return one.kind != two.kind or bool((one.groups ^ two.groups) & {"first", "former", "side"})
 
 
 def _naming(rows: list[Row], at: int) -> int:
@@ -140,13 +165,13 @@ def _heads_messages(row: Row) -> bool:
 
 
 def _continues_header(rows: list[Row], at: int) -> bool:
-    """Group names leave gaps in the upper row; otherwise only a translation is more of the header."""
+    """Group names repeat or leave gaps in the upper row. Otherwise only a translation continues it."""
     upper, lower = rows[at - 1], rows[at]
-    if all(upper) and "".join(upper).isascii() == "".join(lower).isascii():
+    if all(upper) and len(set(upper)) == len(upper) and "".join(upper).isascii() == "".join(lower).isascii():
         return False
     own = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
-    familiar = sum(meaning_of(cell).familiar for cell in own)
-    return familiar >= max(2, 0.6 * len(own)) and _naming(rows, at) >= familiar
+    familiar = [cell for cell in own if meaning_of(cell).familiar]
+    return len(familiar) >= max(2, 0.6 * len(own)) and _naming(rows, at) >= len(set(familiar))
 
 
 def _unlike_data(row: Row, below: list[Row]) -> float:
@@ -177,15 +202,11 @@ def _unlike_data(row: Row, below: list[Row]) -> float:
     return votes
 
 
-def _footer_rows(rows: list[Row]) -> int:
-    """How many of these last rows are totals or notes."""
+def _footnote_rows(rows: list[Row]) -> int:
+    """How many of these last rows are notes."""
     for count, row in enumerate(reversed(rows)):
-        first, *rest = [cell for cell in row if cell]
-        total = _TOTAL.fullmatch(first) and all(
-            re.fullmatch(rf"{NUMBER}\s*[条條件]?|[-—/]", cell) for cell in rest
-        )
-        note = all(_FOOTNOTE.match(cell) for cell in (first, *rest))
-        if len(row) < 2 or not (total or (note and (len(row) > 2 or first == "```"))):
+        cells = [cell for cell in row if cell]
+        if not all(map(_FOOTNOTE.match, cells)) or len(row) < (2 if cells[0] == "```" else 3):
             return count
     return len(rows)
 
@@ -230,12 +251,12 @@ def _check_widths(file: str, data: Batches, width: int) -> None:
             )
 
 
-def _without_repeated_header(data: pd.DataFrame, names: Row) -> pd.DataFrame:
+def _without_repeated_header(data: pd.DataFrame, header_rows: list[Row]) -> pd.DataFrame:
     """Files that were pasted together, or laid out for printing, repeat it."""
-    if _filled(names) < 2:
-        return data
-    repeats = data
-    for column, name in enumerate(names):
-        if name and len(repeats):
-            repeats = repeats[repeats[column].astype("str").str.strip(PADDING) == name]
-    return data.drop(repeats.index) if len(repeats) else data
+    for names in dict.fromkeys(tuple(row) for row in header_rows if _filled(row) > 1):
+        repeats = data
+        for column, name in enumerate(names):
+            if name and len(repeats):
+                repeats = repeats[repeats[column].astype("str").str.strip(PADDING) == name]
+        data = data.drop(repeats.index) if len(repeats) else data
+    return data

@@ -23,7 +23,7 @@ __all__ = ["SUFFIXES", "Source", "Upload", "read_batches", "read_table"]
 def read_table(*sources: Source, progress: Progress = SILENT) -> pd.DataFrame:
     """The files' rows, stacked by column name. An empty cell is "".
 
-    Where a workbook has sheets of another kind, `attrs["sheets_left_out"]` names them.
+    Where a workbook has sheets that add no messages, `attrs["sheets_left_out"]` names them.
     """
     batches, left_out = read_batches(*sources, keep=in_memory, progress=progress)
     table = batches.whole().reset_index(drop=True)
@@ -57,8 +57,10 @@ def _sheets(file: InputFile, keep: Keep) -> dict[str, Batches]:
     else:
         name, opening = file.name.lower(), "".join(islice(filter(str.strip, file.lines()), 3))
         if name.endswith(JSON) or STARTS_AS_JSON.match(opening):
-            table = read_records(file.name, "".join(file.lines()))
-            return {"": Batches.of(table.set_axis(unique_names(table.columns), axis="columns"))}
+            return {
+                path: Batches.of(table.set_axis(unique_names(table.columns), axis="columns"))
+                for path, table in read_records(file.name, "".join(file.lines())).items()
+            }
         # A message in a CSV may well begin with a tag.
         if re.match(r"(?i)\s*<(!doctype|html)" if name.endswith(DELIMITED) else r"\s*<", opening):
             grids = read_markup(file.name, "".join(file.lines()))

@@ -25,7 +25,7 @@ Source = str | Path | Upload
 
 DELIMITED = (".csv", ".tsv", ".txt")
 JSON = (".jsonl", ".ndjson", ".json")
-SUFFIXES = (".xlsx", ".xlsm", ".xls", *DELIMITED, *JSON, ".html", ".htm")
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", *DELIMITED, *JSON, ".html", ".htm")
 
 # cp950 is Big5 as Windows writes it. Naming ASCII lets the search end as soon as UTF-8 fits.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp950", "cp1252"]

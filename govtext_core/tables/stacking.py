@@ -1,18 +1,22 @@
 """Several sheets or files, made into one table without losing messages on the way."""
 
+import pandas as pd
+
 from govtext_core.i18n import UserError
 from govtext_core.tables.batches import Batches
-from govtext_core.tables.cells import label_key
-from govtext_core.tables.header_words import meaning_of
+from govtext_core.tables.cells import as_text, label_key
+from govtext_core.tables.header_words import LATER, meaning_of
 from govtext_core.tables.profiles import Profile, profiles_of
 from govtext_core.tables.roles import likeliest_body
+
+_EXTRACT = 0.8  # of a sheet's rows: if the main sheet has so many of them, they were copied from it
 
 
 def join_sheets(file: str, sheets: dict[str, Batches]) -> tuple[Batches, list[str]]:
     """The sheets that hold the workbook's main table, stacked, and the names of those left out."""
     if len(sheets) == 1:
         return next(iter(sheets.values())), []
-    bodies = {name: _body(table) for name, table in sheets.items()}
+    bodies = {name: likeliest_body(table.sample) for name, table in sheets.items()}
 
     def weight(name: str) -> tuple[bool, float]:
         body = bodies[name]
@@ -24,8 +28,13 @@ def join_sheets(file: str, sheets: dict[str, Batches]) -> tuple[Batches, list[st
     kept, left_out = [], []
     for name, sheet in sheets.items():
         table = _aligned(sheet, sheets[main])
-        if name == main or _same_kind(table, sheets[main], bodies[main]):
+        if name == main:
             kept.append(table)
+        elif _same_kind(table, sheets[main], bodies[main]):
+            if (further := _without_repeats(table, sheets[main])).rows:
+                kept.append(further)
+            else:
+                left_out.append(name)
         elif weight(name)[0] and table.rows >= 0.2 * sheets[main].rows:
             raise UserError(
                 "In “{file}”, sheets “{sheet}” and “{other}” hold messages under different column names; "
@@ -44,7 +53,7 @@ def join_files(tables: list[tuple[str, Batches]]) -> Batches:
     (first_file, first), *others = tables
     if not others:
         return first
-    body = _body(first)
+    body = likeliest_body(first.sample)
     aligned = [first]
     for file, table in others:
         aligned.append(_aligned(table, first))
@@ -59,15 +68,39 @@ def join_files(tables: list[tuple[str, Batches]]) -> Batches:
     return _stacked(aligned)
 
 
-def _body(table: Batches) -> Profile | None:
-    return likeliest_body(table.sample)
-
-
 def _holds_messages(table: Batches, body: Profile) -> bool:
     """A sheet of notes may have a column 内容 too, but hardly a label, a time or a title beside it."""
     kinds = {meaning_of(name).kind for name in table.columns}
     named = body.kind == "body" and bool("body" in body.groups or table.rows > 50)
-    return named and bool(kinds & {"label", "time", "title"})
+    is_text = body.is_words and not body.has_few_short_values
+    return named and is_text and bool(kinds & {"label", "time", "title"})
+
+
+def _without_repeats(sheet: Batches, main: Batches) -> Batches:
+    """Of a sheet that is an extract from the main one, such as a district's, keep what it adds."""
+    if not (columns := _identifying(main, sheet)):
+        return sheet
+    table = sheet.whole()
+    is_repeat = _numbered_rows(table[columns]).isin(_numbered_rows(main.whole()[columns]))
+    return Batches.of(table[~is_repeat]) if is_repeat.mean() >= _EXTRACT else sheet
+
+
+def _identifying(main: Batches, sheet: Batches) -> list[str]:
+    """Name the columns that tell messages apart. An extract may number its rows afresh, or update them."""
+    shared = main.sample[main.columns.intersection(sheet.columns)]
+    if (body := likeliest_body(shared)) is None:
+        return []
+    if body.repeats:  # stock phrases prove nothing by themselves
+        return list(shared)
+    meanings = {name: meaning_of(name) for name in shared}
+    fixed = (name for name, meaning in meanings.items() if not meaning.groups & (LATER | {"counter"}))
+    return [body.name, *(name for name in fixed if meanings[name].kind in ("id", "time"))]
+
+
+def _numbered_rows(table: pd.DataFrame) -> pd.MultiIndex:
+    """Rows that are alike count up, so that a second one is a repeat only of a second one."""
+    digests = pd.util.hash_pandas_object(table.apply(as_text), index=False)
+    return pd.MultiIndex.from_arrays([digests, digests.groupby(digests).cumcount()])
 
 
 def _same_kind(table: Batches, main: Batches, body: Profile | None) -> bool:

@@ -201,12 +201,17 @@ class _AllDigits(float):
         return repr(float(self))
 
 
+def _is_order_number(number: float | np.floating) -> bool:
+    """Whether a number is whole, has more digits than Excel keeps, and is no larger than an id would be."""
+    return bool(1e15 <= abs(number) < 1e24) and float(number).is_integer()
+
+
 def _write_value(sheet: Any, row: int, column: int, cell: object, styles: dict[str, Any]) -> None:
     if isinstance(cell, bool | np.bool_):
         sheet.write_boolean(row, column, bool(cell))
     elif isinstance(cell, int | np.integer) and (size := abs(int(cell))) < 10**15:
         sheet.write_number(row, column, int(cell), styles["long number"] if size >= 10**11 else None)
-    elif isinstance(cell, float | np.floating) and math.isfinite(cell):
+    elif isinstance(cell, float | np.floating) and math.isfinite(cell) and not _is_order_number(cell):
         sheet.write_number(row, column, _AllDigits(cell))
     elif isinstance(cell, date) and cell.year > 1900:
         timed = isinstance(cell, datetime) and cell.time() != time()

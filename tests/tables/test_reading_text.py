@@ -7,6 +7,7 @@ from pandas.testing import assert_frame_equal
 
 from govtext_core.i18n import UserError
 from govtext_core.tables.reading import Upload, read_table
+from govtext_core.tables.roles import Roles, guess_roles
 
 
 def read(text, name="a.csv", encoding="utf-8"):
@@ -55,6 +56,14 @@ SAVED_AS = {
     "empty rows": lambda table: plain(table[:2]) + "\n , ,,,\n" + plain(table[2:], header=False) + ",,,,\n\n",
     "empty last column": lambda table: plain(table.assign(**{"": ""})),
     "pasted together": lambda table: plain(table[:3]) + "\ufeff" + plain(table[3:]),
+    "subtotals": lambda table: (
+        plain(table[:2])
+        + "小　计,2,,,\n"
+        + plain(table[2:3], header=False)
+        + ",,小计：1条,,市教育局\n"
+        + plain(table[3:], header=False)
+        + "3,,,,市教育局 汇总\n,,Grand Total,6,100%\n"
+    ),
     "totals and notes": lambda table: plain(table) + "合计,6,,,\n注：不含无效工单\n",
 }
 
@@ -178,3 +187,83 @@ def test_a_file_that_would_add_empty_messages_is_refused(orders):
     other = pd.DataFrame({"正文": ["路灯坏了"], "承办单位": ["市城管局"]})
     with pytest.raises(UserError, match=r"b\.csv.*诉求内容"):
         read_table(Upload("a.csv", plain(orders).encode()), Upload("b.csv", plain(other).encode()))
+
+
+def test_messages_that_look_like_totals_stay():
+    text = (
+        "text,label\n材料汇总,1\n材料,1\nA total mess,1\nTotal,tax\n合计多收了我300元,tax\nMy account,tax\n"
+    )
+    assert plain(read(text)) == text
+
+
+@pytest.mark.parametrize(("separator", "between"), [("\t", 0), ("\t", 3), (";", 0), (",", 1)])
+def test_two_stray_quotes_swallow_no_rows(separator, between):
+    texts = ["plain", '"The tap runs brown', *["The lamp is out"] * between, 'A gap of 12"', "last"]
+    lines = [f"{number}{separator}{text}{separator}a\n" for number, text in enumerate(texts)]
+    assert read(f"id{separator}text{separator}label\n" + "".join(lines))["text"].tolist() == texts
+
+
+def test_a_quoted_message_of_two_lines_stays_one():
+    assert read('text,label\n"Dear sir, hello\nno water",a\n')["text"].tolist() == [
+        "Dear sir, hello\nno water"
+    ]
+
+
+JSON_SHAPES = {
+    "envelope": lambda table, rows: {"code": 0, "msg": "ok", "data": {"total": 6, "list": rows}},
+    "other lists": lambda table, rows: {
+        "units": [{"name": f"第{number}局", "code": number} for number in range(99)],
+        "tags": ["a", "b"],
+        "years": [2020, 2021],
+        "links": [{"rel": "next", "description": "The next page"}],
+        "orders": rows,
+    },
+    "pages": lambda table, rows: [{"data": {"list": part}} for part in (rows[:4], rows[4:])],
+    "parts": lambda table, rows: {"一月": rows[:3], "二月": rows[3:]},
+    "by column": lambda table, rows: table.to_dict("list"),
+    "by column, wrapped": lambda table, rows: {"total": 6, "data": table.to_dict("list")},
+    "rows under a header": lambda table, rows: [list(table), *table.to_numpy().tolist()],
+}
+
+
+@pytest.mark.parametrize("shape", JSON_SHAPES)
+def test_json_of_any_shape(orders, shape):
+    text = json.dumps(JSON_SHAPES[shape](orders, orders.to_dict("records")))
+    assert_frame_equal(read(text, "a.json"), orders)
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+def test_json_as_pandas_writes_it(orders, orient):
+    assert_frame_equal(read(orders.to_json(orient=orient), "a.json")[list(orders)], orders)
+
+
+def test_nested_fields_become_columns():
+    records = [
+        {
+            "data": {"text": text},
+            "unit": {"name": unit},
+            "replies": [{"text": f"{unit} will come and look at it soon."}, {"text": "Done."}],
+        }
+        for text, unit in [("No water", "Water"), ("The lamp is out", "Works")]
+    ]
+    table = read(json.dumps(records), "a.json")
+    assert list(table) == ["data.text", "unit.name", "replies.text"]
+    assert guess_roles(table) == Roles(body="data.text", label="unit.name")
+
+
+def test_messages_in_groups_keep_what_the_group_says():
+    groups = [{"部门": unit, "工单": [{"内容": f"{unit}{n}"} for n in (1, 2)]} for unit in "甲乙"]
+    assert read(json.dumps(groups), "a.json").to_dict("list") == {
+        "部门": ["甲", "甲", "乙", "乙"],
+        "内容": ["甲1", "甲2", "乙1", "乙2"],
+    }
+
+
+def test_one_record_with_lists_is_one_row():
+    record = {"text": "The lamp outside my house is out", "label": ["works"], "tags": ["night"]}
+    assert read(json.dumps(record), "a.jsonl")["text"].tolist() == [record["text"]]
+
+
+def test_a_thread_of_answers_is_not_taken_for_the_messages():
+    records = [{"NR": f"{n}号路灯坏了，请修理。", "HF": [{"content": f"已派人{n}"}]} for n in range(3)]
+    assert list(read(json.dumps(records), "a.json")) == ["NR", "HF.content"]

@@ -1,3 +1,5 @@
+import io
+import zipfile
 from datetime import date, datetime
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -7,6 +9,8 @@ from pandas.testing import assert_frame_equal
 
 from govtext_core.i18n import UserError
 from govtext_core.tables.reading import Upload, read_table
+from govtext_core.tables.roles import guess_roles
+from govtext_core.tables.writing import table_bytes
 
 NOTES = [["项目", "内容"], ["来源", "市民热线一月份导出的全部工单，已去除个人信息。" * 20]]
 
@@ -114,3 +118,98 @@ def test_an_xls_that_is_xml(orders):
 def test_the_content_outweighs_the_ending(orders, workbook):
     assert_frame_equal(read_table(Upload("a.xls", orders.to_csv(index=False).encode("gbk"))), orders)
     assert_same(read_table(Upload("a.csv", workbook({"a": rows_of(orders)}).content)), orders)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["编号", "诉求", "", "答复", "", "承办单位"], ["", "时间", "内容", "时间", "内容", ""]],
+        [
+            ["编号", "诉求", "诉求", "答复", "答复", "承办单位"],
+            ["编号", "时间", "内容", "时间", "内容", "承办单位"],
+        ],
+        [["", "诉求", "", "答复", "", ""], ["编号", "时间", "内容", "日期", "详情", "承办单位"]],
+        [["No", "Request", "", "Response", "", "Department"], ["", "Date", "Text", "Date", "Text", ""]],
+    ],
+)
+def test_a_column_keeps_its_groups_name(header, orders, workbook):
+    table = orders.drop(columns="标题")
+    table.insert(3, "答复时间", "2020-02-01")
+    table.insert(
+        4, "答复", [f"人员到了第{row}处现场，方案已定，下周三之前完成，随后电话通知。" for row in range(6)]
+    )
+    rows = rows_of(table)[1:]
+    read = read_table(workbook({"a": [["一月工单"], *header, *rows[:3], *header, *rows[3:]]}))
+    roles = guess_roles(read)
+    assert read.to_numpy().tolist() == rows
+    assert [roles.id, roles.time, roles.body, roles.label] == list(read.columns[[0, 1, 2, 5]])
+    assert read.columns[2] == f"{header[0][1]} {header[1][2]}"
+    assert read.columns[4] == f"{header[0][3]} {header[1][4]}"
+
+
+def test_extracts_of_the_master_sheet_add_only_what_is_new(orders, workbook):
+    master = orders.assign(序号=range(6))
+    late = orders[:1].assign(工单编号="9", 诉求内容="公交站牌倒了，请尽快扶起来。", 序号=9)
+    sheets = {
+        "东区": rows_of(master[3:].assign(序号=range(3), 承办单位="区城管局")),
+        "汇总": rows_of(master),
+        "待办": [*rows_of(master[1:5]), *rows_of(late)[1:]],
+    }
+    table = read_table(workbook(sheets))
+    assert table["工单编号"].tolist() == [*orders["工单编号"], "9"]
+    assert table.attrs["sheets_left_out"] == ["东区"]
+
+
+def test_the_same_words_in_another_month_are_other_messages(orders, workbook):
+    later = orders.assign(受理时间="2020-02-01").drop(columns="工单编号")
+    assert len(read_table(workbook({"一月": rows_of(orders), "二月": rows_of(later)}))) == 12
+
+
+@pytest.mark.parametrize("cells", [[2020, 2021, 2022], ["投诉", "咨询", "建议"]])
+def test_a_sheet_of_figures_is_left_out(cells, orders, workbook):
+    figures = [["诉求性质", "诉求内容分项", "数量"], *([row % 3, cells[row % 3], row] for row in range(60))]
+    table = read_table(workbook({"测算": figures, "来信": rows_of(orders)}))
+    assert_same(table, orders)
+
+
+def test_a_long_order_number_is_written_back_as_text(workbook):
+    numbers = [2020010500000017.0, 2.02001050000001e17]
+    table = read_table(workbook({"a": [["编号", "内容"], *([number, "路灯坏了。"] for number in numbers)]}))
+    for stored in (table, table.astype({"编号": float})):
+        written = read_table(Upload("a.xlsx", table_bytes(stored)))
+        assert written["编号"].tolist() == ["2020010500000017", "202001050000001000"]
+
+
+def ods_of(rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    body = rows.replace("<r", "<table:table-row").replace("</r>", "</table:table-row>")
+    body = body.replace("[", '<table:table-cell office:value-type="string" ').replace("|", "><text:p>")
+    body = body.replace("]", "</text:p></table:table-cell>")
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="a">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return Upload("a.ods", content.getvalue())
+
+
+def test_an_ods_with_merged_cells():
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = (
+        f'<r table:number-rows-repeated="3">{margin}</r><r>{margin}[|部门][|内容]</r>'
+        f'<r>{margin}[table:number-rows-spanned="2"|城管局][|路灯坏了]</r>'
+        f"<r>{margin}<table:covered-table-cell/>[|垃圾无人清理]</r>"
+    )
+    assert read_table(ods_of(rows)).to_dict("list") == {
+        "部门": ["城管局", "城管局"],
+        "内容": ["路灯坏了", "垃圾无人清理"],
+    }
+    with pytest.raises(UserError, match="unpacks"):
+        read_table(ods_of(f'<r table:number-rows-repeated="20000">[|{"长" * 5000}]</r>'))

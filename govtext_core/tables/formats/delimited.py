@@ -51,6 +51,8 @@ def read_delimited(file: str, lines: Lines, keep: Keep) -> Grid:
     spaced = bool(first) and all(cell.startswith(" ") for cell in first[1:])
     try:
         cells = gather(file, _rows(file, table, separator, spaced, quoted=True), "str", keep)
+        if _quotes_swallow_rows(cells, table, separator):
+            cells = gather(file, _rows(file, table, separator, spaced, quoted=False), "str", keep)
     except _StrayQuote as stray:
         cells = gather(file, _rows(file, table, separator, spaced, quoted=False), "str", keep)
         if not _never_quotes(cells):
@@ -60,6 +62,17 @@ def read_delimited(file: str, lines: Lines, keep: Keep) -> Grid:
                 row=stray.args[0],
             ) from None
     return Grid(cells.map(_unguarded), delimited=True)
+
+
+def _quotes_swallow_rows(cells: Batches, lines: Lines, separator: str) -> bool:
+    """Whether two stray quotation marks have made one cell of several lines that are each a whole row."""
+    breaks = 2 if separator == "," else 1  # two lines of a real message can each hold one comma by chance
+    several_lines = rf"(?:[\r\n]+[^\r\n]+){{{breaks}}}"
+    if not any(batch[column].str.contains(several_lines).any() for batch in cells for column in batch):
+        return False
+    marks = len(cells.columns) - 1
+    counts = (line.count(separator) for line in lines() if line.strip())
+    return marks > 0 and all(count == marks for count in dropwhile(lambda count: count < marks, counts))
 
 
 def _never_quotes(cells: Batches) -> bool:

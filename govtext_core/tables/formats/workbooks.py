@@ -1,4 +1,4 @@
-"""Excel and WPS workbooks: xlsx and xls."""
+"""Workbooks of Excel, WPS and LibreOffice: xlsx, xls and ods."""
 
 import io
 import re
@@ -23,7 +23,9 @@ from python_calamine import (
 
 from govtext_core.i18n import UserError
 from govtext_core.tables import limits
+from govtext_core.tables.cells import whole_number
 from govtext_core.tables.formats.grids import Grid, check_size, fill_merged, gather, too_many_cells
+from govtext_core.tables.formats.opendocument import CONTENT, Layout, layout_of
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
@@ -47,11 +49,10 @@ _DAMAGE = (
 def read_workbook(file: str, content: bytes) -> list[Grid]:
     """The sheets that a user sees on opening the file."""
     try:
-        if content.startswith(ZIP):
-            _check_unpacked_size(file, content)
+        ods = _checked_archive(file, content) if content.startswith(ZIP) else None
         with load_workbook(io.BytesIO(content)) as workbook:
             return [
-                _grid(file, workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
+                _grid(file, workbook.get_sheet_by_name(sheet.name, load_merged_cells=not ods), ods)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
@@ -68,17 +69,21 @@ def read_workbook(file: str, content: bytes) -> list[Grid]:
         ) from error
 
 
-def _check_unpacked_size(file: str, content: bytes) -> None:
+def _checked_archive(file: str, content: bytes) -> Layout | None:
+    """Refuse a file that unpacks to too much. If it is an ods, return its layout."""
     allowed = max(limits.HARMLESS_UNPACKED_BYTES, limits.MAX_UNPACKING_RATIO * len(content))
     allowed = min(allowed, limits.MAX_UNPACKED_BYTES)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         room = allowed - sum(part.file_size for part in archive.infolist())
+        ods = layout_of(archive) if room >= 0 and CONTENT in archive.namelist() else None
+        room -= ods.text_bytes if ods else 0
         if room < 0 or any(size > room for size in accumulate(_shared_text_sizes(archive))):
             raise UserError(
                 "“{file}” unpacks to more than {limit:,} MB, too much for its size; save it as CSV.",
                 file=file,
                 limit=allowed // limits.MEGABYTE,
             )
+    return ods
 
 
 def _shared_text_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
@@ -109,11 +114,15 @@ def _string_sizes(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> list[int]:
     return sizes
 
 
-def _grid(file: str, sheet: CalamineSheet) -> Grid:
+def _grid(file: str, sheet: CalamineSheet, ods: Layout | None) -> Grid:
     check_size(file, sheet.height - 1, sheet.width)
     cells = gather(file, _rows(sheet), "object")
     left = sheet.start[1] if sheet.start else 0
-    merges = ((top + 1, bottom + 1, column - left) for (top, column), (bottom, _) in sheet.merged_cell_ranges)
+    if ods:
+        spans = ods.merges[sheet.name]
+    else:
+        spans = [(top + 1, bottom + 1, column) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
+    merges = ((top, bottom, column - left) for top, bottom, column in spans)
     return Grid(fill_merged(file, cells, merges), sheet.name)
 
 
@@ -127,8 +136,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
 
 
 def _plain(cell: object) -> object:
-    if type(cell) is float:  # a workbook has one kind of number, exact to 15 digits
-        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
+    if type(cell) is float:  # a workbook has one kind of number
+        return whole_number(cell) if cell.is_integer() and abs(cell) < 2**63 else cell
     if type(cell) is date:
         return datetime(cell.year, cell.month, cell.day)
     return cell.value if isinstance(cell, CellError) else cell
