@@ -1,73 +1,163 @@
 """Which rows of a later export a corpus already has."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.class_names import in_todays_names as in_todays_names
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.i18n import UserError
-from govtext_core.tables.cells import label_key
-from govtext_core.tables.roles import Roles, guess_roles
+from govtext_core.i18n import LANGUAGES, N_, UserError, catalogue
+from govtext_core.tables.cells import as_text, label_key
+from govtext_core.tables.roles import guess_roles
+from govtext_core.text.preparation import joined
 
-NEW = -1
+# What a row of an export can be.
+NEW, KNOWN, EDITED = N_("new"), N_("there already"), N_("there already, with an edited text")
+SAME_WORDS, TWICE = N_("the same words as a stored message"), N_("twice in the file")
+NO_ROW = -1
+CO_HANDLER = N_("Co-handler")  # in the desk's workbook, a row that has one is on two sheets
+
+# These are judgements, not tuned figures. Each errs towards adding a row, which loses nothing.
+_OVERLAP_TEXTS, _OVERLAP_SHARE = 3, 0.05  # fewer same texts than this can be citizens who wrote alike
+_KEPT_BY_AN_EDIT, _KEPT_IF_SAME_MINUTE = 0.9, 0.6  # of the shorter text's character trigrams
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """What each row of an export is, and which of the corpus's rows it is."""
+
+    kinds: pd.Series
+    rows: pd.Series  # NO_ROW for those that are NEW or TWICE
+    alike: int  # rows that have a stored message's words, with no number or minute to prove that they are it
 
 
 def as_export_of(corpus: Corpus, table: pd.DataFrame) -> Corpus:
-    """The table under the corpus's column names and roles. A role that it has no column for is None."""
+    """Return the table under the corpus's column names and roles. A role that it has no column for is None.
+
+    An id or a time that the corpus lacks is taken from the table.
+    """
     spellings = {label_key(name): name for name in corpus.table if name not in table}
     names = {name: spellings.pop(label_key(name), name) for name in table if name not in corpus.table}
     table = table.rename(columns=names).reset_index(drop=True)
     roles = corpus.roles.single
     # A label is never guessed: another column of classes would put wrong answers into training.
-    if lacking := [role for role, name in roles.items() if role != "label" and name and name not in table]:
+    wanted = [role for role, name in roles.items() if role != "label" and (name or role in ("id", "time"))]
+    if lacking := [role for role in wanted if roles[role] not in table]:
         with suppress(UserError):
-            guessed = guess_roles(table).single
-            renamed = {guessed[role]: roles[role] for role in lacking if guessed[role] not in corpus.table}
-            table = table.rename(columns=renamed)
+            guessed = guess_roles(table.drop_duplicates()).single
+            found = {role: name for role in lacking if (name := guessed[role]) and name not in corpus.table}
+            roles |= {role: name for role, name in found.items() if roles[role] is None}
+            table = table.rename(columns={name: roles[role] for role, name in found.items()})
     if corpus.roles.body not in table:
         raise UserError("The file has no column named {column}.", column=corpus.roles.body)
-    return Corpus(table, Roles(**{role: name for role, name in roles.items() if name in table}))
+    present = {role: name if name in table else None for role, name in roles.items()}
+    places = tuple(name for name in corpus.roles.places if name in table)
+    return Corpus(table, corpus.roles.model_copy(update={**present, "places": places}))
 
 
-def stored_rows(corpus: Corpus, export: Corpus) -> pd.Series:
-    """For each row of the export: the corpus's row with that message, or NEW."""
-    if export.roles.id is None:
-        by_time = export.roles.time is not None  # the same words, sent again later, are another message
-        return _paired(*([side.digests, *[side.times] * by_time] for side in (corpus, export)))
-    ours, theirs = (side.text(export.roles.id) for side in (corpus, export))
-    rows = _paired([ours, corpus.digests], [theirs, export.digests])
-    by_id = _paired([ours[ours != ""].drop(rows, errors="ignore")], [theirs[rows == NEW]])
-    # Where most ids come with other texts, the file numbers its rows afresh, and its ids say nothing.
-    if (by_id != NEW).sum() <= (rows != NEW).sum():
-        rows[by_id.index] = by_id
-    return rows
+def match(corpus: Corpus, export: Corpus, add_alike: bool | None = None) -> Matches:
+    """Find the export's rows in the corpus, by the strongest evidence first.
+
+    `add_alike` says whether rows that are only `Matches.alike` are new. Unless it is given, they are new
+    where they have a number or a time, and are too few for the file to overlap the corpus.
+    """
+    ours, theirs = _keys(corpus), _keys(export)
+    kinds, rows = pd.Series(NEW, theirs.index), pd.Series(NO_ROW, theirs.index)
+    kinds[_on_a_second_sheet(export.table)] = TWICE
+
+    def pairs(keys: list[str], our_test: str = "any", their_test: str = "any") -> pd.Series:
+        free = ours[ours[our_test] & ~ours.index.isin(rows)]
+        return _paired(free[keys], theirs.loc[theirs[their_test] & (kinds == NEW), keys])
+
+    def settle(found: pd.Series, kind: str) -> None:
+        rows[found.index], kinds[found.index] = found, kind
+
+    settle(by_id := pairs(["id", "text"], "has_id", "has_id"), KNOWN)
+    kinds[(kinds == NEW) & theirs["has_id"] & export.table.duplicated()] = TWICE
+    settle(pairs(["text", "time"], "has_clock", "has_clock"), KNOWN)
+    settle(pairs(["text", "time"], "day_only", "has_time"), KNOWN)
+    settle(pairs(["text", "time"], "has_time", "day_only"), KNOWN)
+
+    unsettled = int((kinds == NEW).sum())
+    for tests in ((["text", "time"],), (["text"], "no_time", "any"), (["text"], "any", "no_time")):
+        settle(pairs(*tests), SAME_WORDS)
+    alike = theirs[kinds == SAME_WORDS]
+    overlaps = alike["text"].nunique() >= max(_OVERLAP_TEXTS, _OVERLAP_SHARE * min(unsettled, len(corpus)))
+    if add_alike or (add_alike is None and not overlaps):
+        added = alike if add_alike else alike[alike["has_id"] | alike["has_time"]]
+        settle(pd.Series(NO_ROW, added.index), NEW)
+
+    same_id = pairs(["id"], "has_id", "has_id")
+    # Where most ids come with other texts, the file numbers its rows afresh, and an id alone says nothing.
+    settle(_edits(corpus, export, same_id, ids_hold=len(same_id) <= len(by_id)), EDITED)
+    return Matches(kinds, rows, len(alike))
 
 
-def reused_ids(corpus: Corpus, export: Corpus, rows: pd.Series) -> int:
-    """How many of the export's new rows carry the id of another message."""
-    ids = export.text(export.roles.id)[rows == NEW]
-    return int(((ids != "") & ids.isin(corpus.text(export.roles.id))).sum())
+def reused_ids(corpus: Corpus, export: Corpus, matches: Matches) -> int:
+    """Count the export's new rows that carry the id of another message."""
+    ids = export.text(export.roles.id)[matches.kinds == NEW]
+    return int(((ids != "") & ids.isin(corpus.text(corpus.roles.id))).sum())
 
 
-def stacked(stored: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Where the two differ in a column's type, its cells stay objects: an id must not become a float."""
-    columns = stored.columns.union(added.columns, sort=False)
-    alike = [name for name in stored if name in added and stored[name].dtype == added[name].dtype]
-    loose = dict.fromkeys(columns.difference(alike), object)
-    tables = [table.reindex(columns=columns, fill_value="").astype(loose) for table in (stored, added)]
-    return pd.concat(tables, ignore_index=True)
+def _keys(corpus: Corpus) -> pd.DataFrame:
+    """Return each row's id, text and time, and the tests that `match` chooses rows by."""
+    ids, times = corpus.text(corpus.roles.id), corpus.times.dt.floor("min")  # Excel drops a CSV's seconds
+    return pd.DataFrame(
+        {
+            "id": ids,
+            "text": corpus.digests,
+            "time": times,
+            "any": True,
+            "has_id": ids != "",
+            "has_time": times.notna(),
+            "no_time": times.isna(),
+            "has_clock": times > times.dt.normalize(),
+            "day_only": times.notna() & (ids == ""),  # no number could tell it from another of that day
+        }
+    )
 
 
-def _paired(ours: list[pd.Series], theirs: list[pd.Series]) -> pd.Series:
-    """Our row for each of theirs with the same keys. Repeats pair off in order, so a further one is new."""
-    if ours[0].empty or theirs[0].empty:
-        return pd.Series(NEW, theirs[0].index)
+def _on_a_second_sheet(table: pd.DataFrame) -> pd.Series:
+    """Mark every second copy of a shared message, which the desk's workbook gives to both departments."""
+    shared = pd.Series(False, table.index)
+    for column in table.columns.intersection(
+        [catalogue(code).get(CO_HANDLER, CO_HANDLER) for code in LANGUAGES]
+    ):
+        shared |= as_text(table[column]) != ""
+    copies = _numbered(table[shared].astype("str")).get_level_values(1)
+    shared[shared] = copies % 2 == 1
+    return shared
+
+
+def _edits(corpus: Corpus, export: Corpus, same_id: pd.Series, ids_hold: bool) -> pd.Series:
+    """Of the pairs that share an id, keep those whose texts are much alike and whose times do not differ."""
+    ours, theirs = (_keys(corpus).loc[same_id].set_axis(same_id.index), _keys(export).loc[same_id.index])
+    same_minute = ours["has_clock"] & (ours["time"] == theirs["time"])
+    times_agree = (ours["time"] == theirs["time"]) | ours["no_time"] | theirs["no_time"]
+    pairs = same_id[same_minute | (times_agree & ids_hold)]
+    texts = joined(corpus.messages.loc[pairs]), joined(export.messages.loc[pairs.index])
+    return pairs[np.array([*map(_is_edit, *texts, same_minute[pairs.index])], dtype=bool)]
+
+
+def _is_edit(stored: str, later: str, same_minute: bool) -> bool:
+    texts = ("".join(text.split()) for text in (stored, later))
+    shorter, longer = sorted(
+        ({text[at : at + 3] for at in range(max(len(text) - 2, 1))} for text in texts), key=len
+    )
+    kept = len(shorter & longer) / len(shorter)
+    if same_minute:
+        return kept >= _KEPT_IF_SAME_MINUTE
+    return kept >= _KEPT_BY_AN_EDIT and 2 * len(shorter) >= len(longer)
+
+
+def _paired(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
+    """Return our row for those of theirs that have the same keys. Repeats pair off in order."""
     places = _numbered(ours).get_indexer(_numbered(theirs))
-    return pd.Series(np.where(places < 0, NEW, ours[0].index[places]), theirs[0].index)
+    return pd.Series(ours.index[places[places >= 0]], theirs.index[places >= 0])
 
 
-def _numbered(keys: list[pd.Series]) -> pd.MultiIndex:
-    digests = pd.util.hash_pandas_object(pd.concat(keys, axis=1, ignore_index=True), index=False)
+def _numbered(keys: pd.DataFrame) -> pd.MultiIndex:
+    digests = pd.util.hash_pandas_object(keys, index=False)
     return pd.MultiIndex.from_arrays([digests, digests.groupby(digests).cumcount()])

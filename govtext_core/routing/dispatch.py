@@ -4,6 +4,7 @@ import pandas as pd
 
 from govtext_core.corpus.class_names import in_todays_names
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.matching import CO_HANDLER
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import beside
@@ -45,7 +46,7 @@ def department_sheets(
     partner = routed["second"].where(shared, "")
     added = {
         _("Lead department"): lead,
-        _("Co-handler"): partner,
+        _(CO_HANDLER): partner,
         _("Decision"): routed["decision"].map(_).mask(settled, _("already assigned")),
         _("Suggested"): routed["predicted"],
         _("Confidence"): routed["confidence"],

@@ -1,13 +1,10 @@
 """The corpora of a workspace."""
 
-import json
 import secrets
 import sqlite3
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,31 +14,18 @@ from pydantic import BaseModel
 from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.files import atomic
-from govtext_core.i18n import N_, UserError
+from govtext_core.i18n import UserError
 from govtext_core.paths import ASSETS
 from govtext_core.tables.roles import Roles
 from govtext_core.workspace.merging import merged
+from govtext_core.workspace.opening import SUSPECT_CHECKED as SUSPECT_CHECKED
+from govtext_core.workspace.opening import TABLE, Version, View, forget_corpora, open_view, storable
+from govtext_core.workspace.opening import with_corrections as with_corrections
 from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"
-_TABLE = "table.parquet"
-_WHATEVER_THE_LABELS = ("messages", "times", "ids", "digests", "language", "is_copy", "groups")
-
-# The log's reasons for labels that were taken from a model's own list. A model is never scored on those.
-SUSPECT_CHECKED, CONFIRMED_TOGETHER = N_("Checked as a suspect label"), N_("Confirmed with many others")
-PROMPTED = (SUSPECT_CHECKED, CONFIRMED_TOGETHER)
 
 Settings = TypeVar("Settings", bound=BaseModel)
-
-
-@dataclass
-class _Opened:
-    """A corpus as of an entry in the log of decisions."""
-
-    corpus: Corpus
-    for_scoring: Corpus
-    entry: int = 0
-    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass(frozen=True)
@@ -64,46 +48,21 @@ class SavedCorpus:
 
         It is the same object until the next decision, and its successor takes over what labels do not affect.
         """
-        return self._up_to_date(roles or self.roles, curation or self.curation).corpus
+        return self._view(roles or self.roles, curation or self.curation).corpus
 
     def labelled_by(self, column: str | None) -> Corpus:
         return self.open(self.roles.model_copy(update={"label": column}))
 
     def scored_by(self, column: str | None) -> Corpus:
         """Like `labelled_by`, but without the `PROMPTED` decisions: these are the labels to score against."""
-        return self._up_to_date(self.roles.model_copy(update={"label": column}), self.curation).for_scoring
+        return self._view(self.roles.model_copy(update={"label": column}), self.curation).for_scoring
 
-    def _up_to_date(self, roles: Roles, curation: Curation) -> _Opened:
-        """Read only the log's new entries, so that a decision costs the same however long the log is."""
-        opened = _opened(self.path, self.rows, self.revision, roles, curation.model_dump_json())
-        scope, read = (self.id, roles.label), self.workspace.read
-        with opened.lock:
-            new = read(
-                "SELECT id, row FROM decisions WHERE corpus_id = ? AND label_column = ? AND id > ?",
-                *(*scope, opened.entry),
-            )
-            if not new:
-                return opened
-            touched = {row for _id, row in new if row < self.rows}
-            entries = read(
-                "SELECT row, label, reason FROM decisions_not_undone WHERE corpus_id = ? "
-                "AND label_column = ? AND row IN (SELECT value FROM json_each(?)) ORDER BY row, id",
-                *(*scope, json.dumps([*touched])),
-            )
-            every, unprompted = (
-                {row: label for row, label in corpus.corrections.items() if row not in touched}
-                for corpus in (opened.corpus, opened.for_scoring)
-            )
-            every |= {row: label for row, label, _reason in entries}
-            unprompted |= {row: label for row, label, reason in entries if reason not in PROMPTED}
-            corpus = with_corrections(opened.corpus, every)
-            opened.for_scoring = corpus if unprompted == every else with_corrections(corpus, unprompted)
-            opened.corpus, opened.entry = corpus, max(entry for entry, _row in new)
-            return opened
+    def _view(self, roles: Roles, curation: Curation) -> View:
+        return open_view(self.workspace, self.id, Version(self.revision, self.rows), roles, curation)
 
     @property
     def path(self) -> Path:
-        return self.workspace.corpus_folder(self.id) / _TABLE
+        return self.workspace.corpus_folder(self.id) / TABLE
 
     def current(self) -> "SavedCorpus":
         """Read the entry again. Refuse if the corpus is gone, or if a row may now be another message."""
@@ -112,11 +71,16 @@ class SavedCorpus:
             raise changed_meanwhile(self.name)
         return current
 
-    def store(self, database: sqlite3.Connection, table: pd.DataFrame) -> None:
-        """Keep a longer table, inside a transaction. Its new rows are not seen until the commit."""
+    def store(self, database: sqlite3.Connection, table: pd.DataFrame, revised: bool) -> None:
+        """Write the whole table, inside a transaction. Its new rows are not seen until the commit.
+
+        `revised` says that the rows that were there have changed too.
+        """
         with atomic(self.path) as draft:
-            _storable(table).to_parquet(draft, index=False)
-        database.execute("UPDATE corpora SET rows = ? WHERE id = ?", (len(table), self.id))
+            table.to_parquet(draft, index=False)
+        update = "UPDATE corpora SET rows = ?, revision = revision + ? WHERE id = ?"
+        database.execute(update, (len(table), revised, self.id))
+        database.execute("UPDATE additions SET cells = NULL WHERE corpus_id = ?", (self.id,))
 
     def set_roles(self, roles: Roles) -> None:
         with self.workspace.writing() as database:
@@ -187,8 +151,7 @@ class SavedCorpus:
             ).fetchall():
                 raise changed_meanwhile(self.name)
             database.execute("DELETE FROM corpora WHERE id = ?", (self.id,))
-        _opened.cache_clear()
-        _table.cache_clear()
+        forget_corpora()
         self.workspace.sweep()
 
 
@@ -196,8 +159,8 @@ def add_corpus(workspace: Workspace, name: str, corpus: Corpus, invented: bool =
     corpus_id = secrets.token_hex(4)
     roles, curation = corpus.roles.model_dump_json(), corpus.curation.model_dump_json()
     with workspace.writing() as database:
-        with atomic(workspace.corpus_folder(corpus_id) / _TABLE) as draft:
-            _storable(corpus.table).to_parquet(draft, index=False)
+        with atomic(workspace.corpus_folder(corpus_id) / TABLE) as draft:
+            storable(corpus.table).to_parquet(draft, index=False)
         row = corpus_id, name, time.time(), len(corpus), roles, curation, "{}", invented
         database.execute("INSERT INTO corpora VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", row)
     return find_corpus(workspace, corpus_id)
@@ -236,39 +199,3 @@ def changed_meanwhile(name: str) -> UserError:
 
 def _merged(seen: Settings, wanted: Settings, stored: Settings) -> Settings:
     return wanted.model_validate(merged(seen.model_dump(), wanted.model_dump(), stored.model_dump()))
-
-
-def _storable(table: pd.DataFrame) -> pd.DataFrame:
-    """A Parquet column has one type, so one that mixes text with numbers or dates is kept as text."""
-    uniform = ("integer", "floating", "mixed-integer-float", "datetime", "datetime64", "boolean")
-    return table.apply(
-        lambda column: (
-            column.infer_objects()
-            if pd.api.types.infer_dtype(column) in uniform
-            else column.astype("str").fillna("")
-        )
-    )
-
-
-def with_corrections(corpus: Corpus, corrections: dict[int, str]) -> Corpus:
-    """Return the corpus with these corrections instead. What labels do not affect is not worked out again."""
-    corrected = replace(corpus, corrections=dict(sorted(corrections.items())))
-    vars(corrected).update(
-        {name: vars(corpus)[name] for name in _WHATEVER_THE_LABELS if name in vars(corpus)}
-    )
-    return corrected
-
-
-# A corpus remembers what it has derived (labels, near-duplicates), so pages ask for the same one again.
-@lru_cache(maxsize=6)
-def _opened(path: Path, rows: int, revision: int, roles: Roles, curation: str) -> _Opened:
-    table = _table(path, rows, revision)
-    if roles.label and roles.label not in table:  # a column that was begun at the desk
-        table = table.assign(**{roles.label: ""})
-    corpus = Corpus(table, roles, Curation.model_validate_json(curation))
-    return _Opened(corpus, corpus)
-
-
-@lru_cache(maxsize=3)
-def _table(path: Path, rows: int, revision: int) -> pd.DataFrame:
-    return pd.read_parquet(path).head(rows)

@@ -54,30 +54,33 @@ def record(
         if seen is not None:
             _check_unchanged(corpus, wanted, seen)
         wanted = wanted[~_already_decided(current, corpus, wanted, reason.strip())]
-        return append_entries(database, current, corpus, wanted, who, reason.strip(), suggestions, run_id)
+        # Keeping a merged class must not move the message to another of the classes that were merged.
+        is_kept = wanted == corpus.labels[wanted.index]
+        names = in_file_names(wanted, corpus, corpus.renamed).mask(is_kept, labels_before_renaming(corpus))
+        if suggestions is not None:
+            suggestions = suggestions.reindex(wanted.index)
+            suggestions["predicted"] = in_file_names(suggestions["predicted"], corpus, corpus.renamed)
+        return append_entries(database, current, column, names, who, reason.strip(), suggestions, run_id)
 
 
 def append_entries(
     database: sqlite3.Connection,
     saved: SavedCorpus,
-    corpus: Corpus,
+    column: str,
     labels: pd.Series,
     who: str,
     reason: str,
     suggestions: pd.DataFrame | None = None,
     run_id: str | None = None,
 ) -> list[int]:
-    """Log `labels`, by row, inside a transaction that has checked them, under the file's class names."""
-    rows, said = labels.index, pd.DataFrame() if suggestions is None else suggestions
-    said = said.reindex(index=rows, columns=["predicted", "confidence"])
-    # Keeping a merged class must not move the message to another of the classes that were merged.
-    names = in_file_names(labels, corpus, corpus.renamed)
-    names = names.mask(labels == corpus.labels[rows], labels_before_renaming(corpus)[rows])
-    suggested = in_file_names(said["predicted"], corpus, corpus.renamed)
-    entries = zip(rows.tolist(), names.tolist(), suggested.tolist(), said["confidence"].tolist(), strict=True)
+    """Log `labels`, by row and in the file's class names, inside a transaction that has checked them."""
+    said = pd.DataFrame() if suggestions is None else suggestions
+    said = said.reindex(index=labels.index, columns=["predicted", "confidence"])
+    fields = labels.index, labels, said["predicted"], said["confidence"]
+    entries = zip(*(values.tolist() for values in fields), strict=True)
     insert = """INSERT INTO decisions (row, label, suggested, confidence, corpus_id, label_column, who, at,
         reason, run_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
-    shared = saved.id, corpus.roles.label, who, time.time(), reason, run_id
+    shared = saved.id, column, who, time.time(), reason, run_id
     return [database.execute(insert, (*entry, *shared)).fetchone()["id"] for entry in entries]
 
 

@@ -1,25 +1,21 @@
 """The desk of one label column: what a model said of each message that came, and what waits for a person."""
 
 import json
-import time
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from functools import cached_property
 
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.explore.message_vectors import kept_with_messages
-from govtext_core.files import atomic
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.dispatch import for_todays_classes
 from govtext_core.tables.cells import PADDING, label_key
 from govtext_core.tables.roles import label_columns
-from govtext_core.workspace import decisions, service
+from govtext_core.workspace import decisions, routings, service
 from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.routings import RoutedBatch
 from govtext_core.workspace.runs import SavedRun, list_runs
 
 # From the study of citizens' tweets that the `intent` model follows.
@@ -37,15 +33,6 @@ INTENTS = {
 SENTIMENTS = N_("positive"), N_("neutral"), N_("negative")
 LONGEST_NAME = 60
 
-_ROUTED = ["predicted", "confidence", "second", "decision", "keywords", "batch", "run_id", "when"]
-
-
-class Batch(NamedTuple):
-    id: int
-    name: str  # "" for a message that was typed
-    run_id: str
-    when: datetime
-
 
 @dataclass(frozen=True)
 class Desk:
@@ -59,31 +46,33 @@ class Desk:
         return self.saved.labelled_by(self.column)
 
     @cached_property
-    def batches(self) -> list[Batch]:
-        """The batches that were routed here, the oldest first."""
-        query = "SELECT * FROM routings WHERE corpus_id = ? AND label_column = ? ORDER BY id"
-        return [
-            Batch(row["id"], row["name"], row["run_id"], datetime.fromtimestamp(int(row["at"])))
-            for row in self.saved.workspace.read(query, self.saved.id, self.column)
-        ]
+    def batches(self) -> list[RoutedBatch]:
+        return routings.list_batches(self.saved, self.column)
 
     @cached_property
     def routed(self) -> pd.DataFrame:
         """What the model said of each row on arrival, in today's names, with `batch`, `run_id` and `when`."""
-        routed = _routed(self._folder, tuple(self.batches))
-        routed = routed[routed.index < self.saved.rows]
+        return self._in_todays_names(self._answers)
+
+    @cached_property
+    def _answers(self) -> pd.DataFrame:
+        return routings.answers(self.saved, self.column)
+
+    def _in_todays_names(self, answers: pd.DataFrame) -> pd.DataFrame:
         runs = {run.id: run for run in list_runs(self.saved.workspace, with_deleted=True)}
         by_model = [
             runs[run_id].in_file_names(said, self.corpus) if run_id in runs else said
-            for run_id, said in routed.groupby("run_id")
+            for run_id, said in answers.groupby("run_id")
         ]
-        return for_todays_classes(pd.concat(by_model).loc[routed.index], self.corpus) if by_model else routed
+        return (
+            for_todays_classes(pd.concat(by_model).loc[answers.index], self.corpus) if by_model else answers
+        )
 
     @property
     def unrouted(self) -> pd.Index:
         """Rows with no label that no model has spoken on."""
         corpus = self.corpus
-        return corpus.table.index[(corpus.labels == "") & ~corpus.is_copy].difference(self.routed.index)
+        return corpus.table.index[(corpus.labels == "") & ~corpus.is_copy].difference(self._answers.index)
 
     def waiting(self, decision: str) -> pd.Index:
         """The rows that got this decision and have no label yet, in order of arrival."""
@@ -95,8 +84,8 @@ class Desk:
 
     def suggestion(self, row: int, run: SavedRun | None) -> pd.DataFrame | None:
         """Return what `run` says of this row, with `run_id`. With no run, it is what was said on arrival."""
-        if row in self.routed.index and (run is None or run.id == self.routed.at[row, "run_id"]):
-            return self.routed.loc[[row]]
+        if row in self._answers.index and (run is None or run.id == self._answers.at[row, "run_id"]):
+            return self._in_todays_names(self._answers.loc[[row]])
         return run.route(self.corpus.messages.loc[[row]], self.corpus).assign(run_id=run.id) if run else None
 
     def precedents(self, run: SavedRun) -> Corpus:
@@ -120,18 +109,12 @@ class Desk:
 
     def route(self, run: SavedRun, rows: pd.Index, name: str, who: str, progress: Progress = SILENT) -> None:
         """Keep what the model says of these rows. The first model that routes here goes into service."""
-        if (rows := rows.difference(self.routed.index)).empty:
+        if (rows := rows.difference(self._answers.index)).empty:
             return
         routed = run.router.route(self.corpus.messages.loc[rows], progress)
         with self.saved.workspace.writing() as database:
             self.saved.current()
-            [(batch,)] = database.execute(
-                "INSERT INTO routings (corpus_id, label_column, run_id, name, at) VALUES (?, ?, ?, ?, ?) "
-                "RETURNING id",
-                (self.saved.id, self.column, run.id, name, time.time()),
-            )
-            with atomic(self._folder / f"{batch}.parquet") as draft:
-                routed.to_parquet(draft)
+            routings.keep_answers(database, self.saved, self.column, run.id, name, routed)
             if service.in_service(self.saved, self.column) is None:
                 service.append_promotion(database, self.saved, self.column, run, who)
 
@@ -154,10 +137,6 @@ class Desk:
         seen = self.corpus.labels[row] if seen is None else seen
         entries = decisions.record(self.saved, [row], [label], who, reason, said, run_id, self.column, [seen])
         return next(iter(entries), None)
-
-    @property
-    def _folder(self) -> Path:
-        return self.saved.workspace.corpus_folder(self.saved.id) / "routed"
 
 
 def desk_columns(saved: SavedCorpus) -> list[str]:
@@ -197,16 +176,3 @@ def _name(typed: str) -> str:
 @kept_with_messages
 def _file_columns(corpus: Corpus) -> list[str]:
     return label_columns(corpus.table, corpus.roles)
-
-
-@lru_cache(maxsize=2)
-def _routed(folder: Path, batches: tuple[Batch, ...]) -> pd.DataFrame:
-    if not batches:
-        return pd.DataFrame(columns=_ROUTED, index=pd.Index([], dtype="int64"))
-    routed = pd.concat(
-        pd.read_parquet(folder / f"{batch.id}.parquet").assign(
-            batch=batch.id, run_id=batch.run_id, when=batch.when
-        )
-        for batch in batches
-    )
-    return routed[~routed.index.duplicated()]  # two people may have routed the same rows at once

@@ -16,9 +16,13 @@ CREATE TABLE additions (
     at REAL NOT NULL,
     start INTEGER NOT NULL,  -- its rows are those from start to just before stop
     stop INTEGER NOT NULL,
-    effects TEXT NOT NULL,  -- JSON: the decisions, columns, roles and cells that it brought
+    effects TEXT NOT NULL,  -- JSON: the decisions, columns and cells that it brought
+    cells TEXT,  -- JSON: a typed message, until table.parquet is next written
     UNIQUE (corpus_id, token)
 );
+
+-- JSON: the answer for a batch of one message, which then has no file.
+ALTER TABLE routings ADD COLUMN answer TEXT;
 
 -- Undoing an addition takes its messages out, and the entries about them go too.
 DROP TRIGGER decisions_go_only_with_their_corpus;

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.matching import NEW, as_export_of, reused_ids, stored_rows
+from govtext_core.corpus.matching import NEW, as_export_of, match, reused_ids
 from govtext_core.i18n import _
 from govtext_core.routing.dispatch import department_sheets
 from govtext_core.routing.router import beside
@@ -40,8 +40,8 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
         return
     name, export = upload
     wake(workspace(), Routing.lane)
-    rows = stored_rows(corpus, export)
-    new = rows == NEW
+    rows = match(corpus, export)
+    new = rows.kinds == NEW
     sentence = _(
         "{new} messages are new to {corpus}, and {known} are there already.",
         new=int(new.sum()),

@@ -1,14 +1,12 @@
 """One message, typed or pasted."""
 
-from datetime import datetime
-
 import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.tables.roles import Roles
-from govtext_core.workspace.appending import append
+from govtext_core.workspace.appending import append_typed
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
 from pages.views.desk.deciding import decision_keys, outcome
@@ -44,13 +42,7 @@ def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) ->
 
 def _keep(desk: Desk, run: SavedRun, title: str, body: str) -> int:
     roles = desk.saved.roles
-    cells = {
-        roles.title: title,
-        roles.body: body,
-        roles.time: datetime.now().replace(microsecond=0),
-        roles.id: "",
-    }
-    table = pd.DataFrame([{column: cell for column, cell in cells.items() if column}])
-    appended = append(desk.saved, table, visitor())
+    cells = {column: cell for column, cell in {roles.title: title, roles.body: body}.items() if column}
+    appended = append_typed(desk.saved, cells, visitor())
     Desk(appended.saved, desk.column).route(run, pd.Index(appended.added), "", visitor())
-    return int(appended.rows.iloc[0])
+    return appended.added[0]
