@@ -1,12 +1,12 @@
 """The confusion matrix. A click on a cell selects `cell`, with its `label` and `predicted`."""
 
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from govtext_core.charts.axes import fit_level, name_axis
+from govtext_core.charts.axes import fit_level, name_axis, text_width
 from govtext_core.charts.palette import GREY, INK, MAIN, WARNING
 from govtext_core.i18n import _
 
@@ -20,7 +20,7 @@ def confusion_chart(
     predicted_title: str,
     only: pd.Index | None = None,
 ) -> alt.LayerChart:
-    """With `only` some classes drawn, shares are still of all the messages."""
+    """Draw the matrix, or `only` some classes in that order. Shares are still of all the messages."""
     counts, classes = confusion.to_numpy(), (confusion.index if only is None else only).tolist()
     drawn = confusion.index.isin(classes)
     label, predicted = (counts * np.outer(drawn, drawn)).nonzero()
@@ -39,17 +39,22 @@ def confusion_chart(
             "strength": 0.12 + 0.6 * value / strongest,
         }
     )
-    roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".1%"
-    font = 12 if roomy else 10
+    roomy, number = len(classes) <= 20, "d" if shares == "counts" else ".0%"
+    has_numbers, font = len(classes) <= 32, 12 if len(classes) <= 48 else 10
     scale = alt.Scale(domain=classes)
+    # Lines between the cells lead the eye from a cell to its two names.
+    guides = {
+        "grid": True,
+        "tickBand": "extent",
+        "gridColor": GREY,
+        "gridOpacity": 0.25,
+        "labelFontSize": font,
+    }
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", scale=scale, title=predicted_title).axis(
-            orient="top",
-            labelAngle=0 if fit_level(classes) else -45 if roomy else -90,
-            labelFontSize=font,
-            **name_axis(),
+            orient="top", **guides, **name_axis() | _column_names(classes, font)
         ),
-        y=alt.Y("label:N", scale=scale, title=label_title).axis(labelFontSize=font, **name_axis(roomy)),
+        y=alt.Y("label:N", scale=scale, title=label_title).axis(**guides, **name_axis(roomy)),
         tooltip=[
             alt.Tooltip("label:N", title=label_title),
             alt.Tooltip("predicted:N", title=predicted_title),
@@ -63,9 +68,24 @@ def confusion_chart(
         strokeWidth=alt.condition(cell, alt.value(3), alt.value(0)),
     )
     layers = [squares.add_params(cell)]
-    if roomy:
-        ink = base.mark_text(cursor="pointer", fontSize=12, color=alt.expr(INK)).encode(
-            text=alt.Text("value:Q", format=number)
-        )
-        layers.append(ink)
-    return cast(alt.LayerChart, alt.layer(*layers)).properties(height=alt.Step(32 if roomy else 13))
+    if has_numbers:
+        ink = base.mark_text(cursor="pointer", fontSize=12 if roomy else 10, color=alt.expr(INK))
+        layers.append(ink.encode(text=alt.Text("value:Q", format=number)))
+    step = 32 if roomy else 22 if has_numbers else font + 4
+    return cast(alt.LayerChart, alt.layer(*layers)).properties(height=alt.Step(step))
+
+
+def _column_names(classes: list[str], font: int) -> dict[str, Any]:
+    """Lay the columns' names level if they fit. If not, Chinese ones run downwards, and others are turned."""
+    if fit_level(classes):
+        return {"labelAngle": 0}
+    if text_width("".join(classes)) < 0.9 * len("".join(classes)):
+        return {"labelAngle": -45 if len(classes) <= 20 else -90}
+    lines = max(map(len, classes))
+    return {
+        "labelAngle": 0,
+        "labelExpr": f"split(pad(datum.value, {lines}, ' ', 'left'), '')",
+        "labelBaseline": "top",
+        "labelLineHeight": font + 1,
+        "labelPadding": lines * (font + 1) + 4,
+    }

@@ -1,7 +1,7 @@
 """The meanings of "misrouted", each as the same table, so that every view serves them all.
 
 A table of assignments has the corpus's index, `label` (where a message belongs) and `predicted` (where it was
-sent, or would have been), and `confidence` where a model spoke.
+sent, or would have been), `confidence` where a model spoke, and `cause` once it is diagnosed.
 """
 
 from dataclasses import dataclass
@@ -9,10 +9,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from govtext_core.corpus.class_names import in_todays_names
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.matching import in_todays_names
+from govtext_core.corpus.label_heading import label_heading
+from govtext_core.corpus.places import Unit, place_names, units_of
 from govtext_core.evaluation.metrics import Scores
 from govtext_core.evaluation.misroutes import misroutes
+from govtext_core.explore.message_vectors import kept_with_messages
 from govtext_core.i18n import _
 from govtext_core.tables.cells import as_labels
 
@@ -24,6 +27,7 @@ class Assignments:
     basis: str  # what is compared with what, in the reader's language
     label_title: str
     predicted_title: str
+    examples: pd.Series | None = None  # by class, those that a model learned from in another corpus
 
     @cached_property
     def scores(self) -> Scores:
@@ -39,7 +43,7 @@ class Assignments:
 
     @cached_property
     def astray(self) -> pd.DataFrame:
-        """The most confident mistakes first: they say most about what is wrong."""
+        """The misrouted rows. The most confident come first, for they say most about what is wrong."""
         rows = self.table[self.is_astray]
         return (
             rows.sort_values("confidence", ascending=False, kind="stable") if "confidence" in rows else rows
@@ -49,14 +53,32 @@ class Assignments:
     def times(self) -> pd.Series:
         return self.corpus.times[self.table.index]
 
-    def shown(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Some of the table's rows, with the columns that a reader needs, as the reader calls them."""
-        names = {"label": self.label_title, "predicted": self.predicted_title, "confidence": _("Confidence")}
-        return rows.filter(list(names)).rename(columns=names)
+    @cached_property
+    def units(self) -> dict[str, Unit]:
+        """Each class as a function in a place."""
+        classes = self.scores.confusion.index.union(self.corpus.labels.unique()).drop("", errors="ignore")
+        return units_of(classes, _known_places(self.corpus))
 
-    def between(self, label: str, predicted: str) -> pd.DataFrame:
+    def shown(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Give some of the table's rows the columns that a reader needs, under the reader's names."""
+        names = {"label": self.label_title, "predicted": self.predicted_title, "confidence": _("Confidence")}
+        shown = rows.filter(list(names)).rename(columns=names)
+        if "corrected" in rows:
+            shown[_("Since corrected to")] = rows["corrected"]
+        if "cause" in rows:
+            shown[_("Cause")] = rows["cause"].fillna("").map(_)
+        return shown
+
+    def between(self, label: str, predicted: str, groups: dict[str, str] | None = None) -> pd.DataFrame:
+        """Choose the rows of one cell of the matrix: of two classes, or of two of these `groups`."""
         rows = self.table if label == predicted else self.astray
-        return rows[(rows["label"] == label) & (rows["predicted"] == predicted)]
+        own, sent = (rows[side].map(groups) if groups else rows[side] for side in ("label", "predicted"))
+        return rows[(own == label) & (sent == predicted)]
+
+
+@kept_with_messages
+def _known_places(corpus: Corpus) -> list[str]:
+    return place_names(corpus.table.filter(list(corpus.roles.places)))
 
 
 def on_test_rows(corpus: Corpus, predictions: pd.DataFrame, model: str) -> Assignments:
@@ -65,17 +87,32 @@ def on_test_rows(corpus: Corpus, predictions: pd.DataFrame, model: str) -> Assig
         model=model,
         column=corpus.roles.label,
     )
-    return Assignments(corpus, predictions, basis, _("Label"), _("Suggested"))
+    today = corpus.labels[predictions.index]
+    if (is_corrected := today != predictions["label"]).any():
+        predictions = predictions.assign(corrected=today.where(is_corrected, ""))
+        basis += " " + _(
+            "Labels corrected from a list of suspects: {n:,}. The earlier label is still scored, "
+            "so that agreeing with a model cannot raise its figures.",
+            n=is_corrected.sum(),
+        )
+    return Assignments(corpus, predictions, basis, label_heading(corpus), _("Suggested"))
 
 
-def on_every_row(corpus: Corpus, out_of_fold: pd.DataFrame) -> Assignments:
+def on_every_row(corpus: Corpus, out_of_fold: pd.DataFrame, prompted: int = 0) -> Assignments:
+    """Compare today's labels with out-of-fold predictions. `prompted` labels came from a model's list."""
     basis = _(
         "The linear model against the label in “{column}”, for every labelled message. Each is predicted "
         "out of fold: by a model that learned from neither it nor its near-duplicates.",
         column=corpus.roles.label,
     )
+    if prompted:
+        basis += " " + _(
+            "Labels corrected from a list of suspects: {n:,}. They count here, so judge a model by its "
+            "test messages.",
+            n=prompted,
+        )
     table = out_of_fold.assign(label=corpus.labels)
-    return Assignments(corpus, table[table["label"] != ""], basis, _("Label"), _("Suggested"))
+    return Assignments(corpus, table[table["label"] != ""], basis, label_heading(corpus), _("Suggested"))
 
 
 def first_against_final(corpus: Corpus, column: str) -> Assignments:
@@ -92,12 +129,12 @@ def first_against_final(corpus: Corpus, column: str) -> Assignments:
 
 
 def at_the_desk(corpus: Corpus, decisions: pd.DataFrame) -> Assignments:
-    """`decisions` are those that stand, by row, with `suggested` and `confidence`."""
+    """Compare the standing `decisions`, by row, with what was `suggested` and with what `confidence`."""
     basis = _(
         "The model's suggestion against the desk's decision. The desk mostly sees the doubtful messages, "
         "so this is not the model's accuracy on all of them."
     )
-    suggested = in_todays_names(decisions["suggested"].dropna(), corpus)
+    suggested = decisions["suggested"].dropna()
     columns = {"label": corpus.labels, "predicted": suggested, "confidence": decisions["confidence"]}
     table = pd.DataFrame({name: values[suggested.index] for name, values in columns.items()})
     filled = (table["label"] != "") & (table["predicted"] != "")

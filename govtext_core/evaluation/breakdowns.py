@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from govtext_core.corpus.class_names import in_todays_names
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.evaluation.assignments import Assignments
 from govtext_core.evaluation.metrics import Estimate, proportion
 from govtext_core.explore.overview import length_bands, lengths, periods
@@ -26,9 +28,19 @@ def by_time(assignments: Assignments) -> pd.Series:
     return periods(assignments.times)[0]
 
 
-def by_column(assignments: Assignments, column: str) -> pd.Series:
-    """Many different numbers are cut into bands; of many different texts, the commonest stand alone."""
-    cells = as_text(assignments.corpus.table.loc[assignments.table.index, column])
+def by_column(assignments: Assignments, column: str, labelled: Corpus | None = None) -> pd.Series:
+    """Band the rows by a column. Many numbers are cut into ranges; of many texts, the commonest stand alone.
+
+    A label column gives today's labels, not the file's. For another than the assignments' own, pass the
+    corpus that is `labelled` by it.
+    """
+    corpus, rows = assignments.corpus, assignments.table.index
+    if column == corpus.roles.label:
+        cells = assignments.table["label"].astype("str")
+    else:
+        cells = labelled.labels[rows] if labelled else as_text(corpus.table.loc[rows, column])
+        if cells.isin(corpus.renamed).any():  # it names the same classes, as the first assignment does
+            cells = in_todays_names(cells, corpus)
     sizes, blank, rest = cells[cells != ""].value_counts(), _("(blank)"), _("(all others)")
     names = sizes.index[:_MOST_VALUES].tolist()
     if len(sizes) and pd.to_numeric(sizes.index, errors="coerce").notna().all():
@@ -45,14 +57,14 @@ def by_column(assignments: Assignments, column: str) -> pd.Series:
 
 
 def error_rates(assignments: Assignments, bands: pd.Series) -> pd.DataFrame:
-    """By band: `messages`, those `astray`, and their share as `value`, with its `low` and `high`."""
+    """Count each band's `messages` and those `astray`, and give that share as `value`, `low` and `high`."""
     counts = assignments.is_astray.groupby(bands, observed=True).agg(messages="size", astray="sum")
     estimates = [proportion(astray, messages) for messages, astray in counts.to_numpy().tolist()]
     return counts.join(pd.DataFrame(estimates, counts.index, Estimate._fields))
 
 
 def trend(assignments: Assignments, department: str) -> pd.DataFrame:
-    """By period: the department's own `messages`, those it `lost`, and those it wrongly `received`."""
+    """Count, by period, the department's own `messages`, those it `lost` and those it wrongly `received`."""
     is_own, is_sent = (assignments.table[column] == department for column in ("label", "predicted"))
     kinds = pd.DataFrame({"messages": is_own, "lost": is_own & ~is_sent, "received": is_sent & ~is_own})
     return kinds.groupby(by_time(assignments), observed=False).sum()

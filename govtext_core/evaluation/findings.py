@@ -1,22 +1,39 @@
 """What a confusion matrix says, in plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from govtext_core.evaluation.metrics import Scores
+from govtext_core.evaluation.causes import UNCLEAR, summary
+from govtext_core.evaluation.metrics import ENOUGH, Scores
 from govtext_core.evaluation.misroutes import balance, misroutes
 from govtext_core.i18n import _
 
-ENOUGH = 20  # with fewer messages, a class's rate is uncertain by some twenty points
-_MOST_NAMED = 6
+_MOST_NAMED, _LEADING_CAUSES = 4, 3
 
 
-def findings(scores: Scores, classes: Iterable[str] = ()) -> list[str]:
-    """`classes` may name some that have no message in the matrix at all."""
+def total(scores: Scores) -> str:
+    """Say how many messages went astray, and what share that is if they are enough for one."""
+    counts = {"astray": scores.rows - int(np.trace(scores.confusion)), "n": scores.rows}
+    if scores.rows < ENOUGH:
+        return _("Misrouted: {astray:,} of {n:,} messages, which are too few for a percentage.", **counts)
+    return _(
+        "Misrouted: {astray:,} of {n:,} messages, or {share:.1%}.", share=1 - scores.accuracy.value, **counts
+    )
+
+
+def leading_causes(astray: pd.DataFrame) -> list[str]:
+    """Name the commonest causes of these diagnosed rows, in one sentence or none."""
+    leading = summary(astray).drop(UNCLEAR, errors="ignore").head(_LEADING_CAUSES)
+    named = [f"{name} ({count:,})" for name, count in zip(leading["name"], leading["messages"], strict=True)]
+    return [_("Main causes: {causes}.", causes=_("; ").join(named))] if named else []
+
+
+def findings(scores: Scores) -> list[str]:
+    """Name the classes that lose or wrongly receive the most, are confused, or are too small to judge."""
     flows, pairs = balance(scores.confusion), misroutes(scores.confusion)
-    sentences = [_total(scores.rows, int(flows["lost"].sum()))]
+    sentences = []
     if len(pairs):
         loser, receiver = flows["lost"].idxmax(), flows["received"].idxmax()
         sentences.append(
@@ -43,13 +60,14 @@ def findings(scores: Scores, classes: Iterable[str] = ()) -> list[str]:
             )
         )
         sentences += _overlaps(scores.confusion)
-    sizes = flows["messages"].reindex(flows.index.union(list(set(classes) - {""})), fill_value=0)
-    return sentences + _too_few(sizes)
+    return sentences + _too_few(flows["messages"])
 
 
 def department_findings(scores: Scores, name: str) -> list[str]:
     flows, pairs = balance(scores.confusion), misroutes(scores.confusion)
     lost = _("{name} loses none of its {n} messages.", name=name, n=flows.at[name, "messages"])
+    if not flows.at[name, "messages"]:
+        lost = _("{name} has no messages of its own here.", name=name)
     received = _("{name} receives none that belong elsewhere.", name=name)
     if flows.at[name, "lost"]:
         lost = _(
@@ -62,12 +80,6 @@ def department_findings(scores: Scores, name: str) -> list[str]:
             **_gains(name, flows, pairs),
         )
     return [lost, received, *_too_few(flows["messages"][[name]])]
-
-
-def _total(rows: int, astray: int) -> str:
-    return _(
-        "Misrouted: {astray:,} of {n:,} messages, or {share:.1%}.", astray=astray, n=rows, share=astray / rows
-    )
 
 
 def _losses(name: str, flows: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, object]:
@@ -85,13 +97,13 @@ def _gains(name: str, flows: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, obj
 
 
 def _overlaps(confusion: pd.DataFrame) -> Iterator[str]:
-    """The two pairs with the most traffic in both directions. One message each way could be chance."""
+    """Name the two pairs that are most confused both ways. One message each way could be chance."""
     counts = confusion.to_numpy()
     mutual = np.triu(counts * counts.T, 1) * (np.minimum(counts, counts.T) >= 2)
     for cell in np.argsort(-mutual, axis=None, kind="stable")[: min(2, np.count_nonzero(mutual))]:
         one, other = divmod(cell, len(counts))
         yield _(
-            "{one} and {other} overlap: {there} of the first's messages go to the second, "
+            "{one} and {other} are often confused: {there} of the first's messages go to the second, "
             "and {back} the other way.",
             one=confusion.index[one],
             other=confusion.index[other],
@@ -101,10 +113,18 @@ def _overlaps(confusion: pd.DataFrame) -> Iterator[str]:
 
 
 def _too_few(sizes: pd.Series) -> list[str]:
-    few = sizes[sizes < ENOUGH].sort_values(kind="stable")
+    """Name the classes with too few messages to judge or, if there are many, count them."""
+    few = sizes[sizes.between(1, ENOUGH - 1)].sort_values(kind="stable")
     if few.empty:
         return []
-    names = _(", ").join(f"{name} ({size})" for name, size in few.head(_MOST_NAMED).items())
     if len(few) > _MOST_NAMED:
-        names = _("{names} and {n} more", names=names, n=len(few) - _MOST_NAMED)
+        return [
+            _(
+                "{classes:,} classes have too few messages to judge (under {enough} each, {n:,} together).",
+                classes=len(few),
+                enough=ENOUGH,
+                n=few.sum(),
+            )
+        ]
+    names = _(", ").join(f"{name} ({size})" for name, size in few.items())
     return [_("Too few messages to judge (under {enough}): {names}.", enough=ENOUGH, names=names)]

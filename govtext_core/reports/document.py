@@ -1,6 +1,6 @@
 """What a report holds, whichever file it becomes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
@@ -9,10 +9,13 @@ import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import UserError, _
-from govtext_core.text.masking import mask
+from govtext_core.text.normalising import normalise
+from govtext_core.text.preparation import joined
+from govtext_core.text.redaction import redact
 
 EXCERPT, WHOLE = 240, 10_000  # characters of an example, and of a message in a workbook's list
 MOST_LISTED = 50_000
+_MOST_READ = 200  # messages, to see whether a term that is typical of them is a name
 _MOBILE, _ID_CARD, _EMAIL = r"1[3-9]\d{9}", r"[1-8]\d{5}(19|20)\d\d[01]\d[0-3]\d{4}[\dXx]", r".+@.+"
 
 
@@ -53,12 +56,15 @@ class Scope:
             notes.append(_("Left out for having no time: {n:,}. A report with no dates has them.", n=undated))
         elif undated and len(covered):
             notes.append(_("Messages with no time: {n:,}. They count everywhere but over time.", n=undated))
-        hidden = _("Phone, ID and card numbers and e-mail addresses are masked; names and addresses are not.")
+        hidden = _(
+            "Phone, ID and card numbers, e-mail addresses and names that a message introduces are masked; "
+            "other names and street addresses are not."
+        )
         return [*notes, hidden if self.masked else _("Personal details are NOT masked in this report.")]
 
     def messages(self, corpus: Corpus, facts: pd.DataFrame, length: int) -> pd.DataFrame:
         """List the messages at the index of `facts`. It is the only way for their text into a report."""
-        rows, hide = facts.index, mask if self.masked else str
+        rows, hide = facts.index, redact if self.masked else str
         table = pd.DataFrame({_("Row"): rows + 1}, rows)
         if corpus.roles.id:
             numbers = corpus.text(corpus.roles.id)
@@ -66,11 +72,27 @@ class Scope:
         if corpus.roles.time:
             table[_("Time")] = corpus.times[rows]
         table = table.join(facts)
-        for column, name in (("title", _("Title")), ("body", _("Body"))):
-            # Masked before it is cut, or the start of a number would pass as harmless.
-            texts = map(hide, corpus.messages.loc[rows, column])
-            table[name] = [text if len(text) <= length else f"{text[:length]}…" for text in texts]
+        titles, bodies = [], []
+        for title, body in corpus.messages.loc[rows, ["title", "body"]].itertuples(index=False):
+            # Masked together, so that a name that the body introduces leaves the title too; and before
+            # they are cut, or the start of a number would pass as harmless.
+            both = hide(f"{title}\n{body}")
+            titles.append(_cut(both[: len(title)], length))
+            bodies.append(_cut(both[len(title) + 1 :], length))
+        table = table.assign(**{_("Title"): titles, _("Body"): bodies})
         return table if corpus.roles.title else table.drop(columns=_("Title"))
+
+    def terms(self, corpus: Corpus, rows: pd.Index, terms: Iterable[str]) -> str:
+        """Write out terms that were found in these messages, but for any that is masked in them."""
+        if not self.masked:
+            return " ".join(terms)
+        texts = joined(corpus.messages.loc[rows[:_MOST_READ], ["title", "body"]])
+        whole, hidden = normalise(["\n".join(texts), "\n".join(map(redact, texts))])
+        return " ".join(term for term in terms if whole.count(term) == hidden.count(term))
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
 
 
 def _identify_people(numbers: pd.Series) -> bool:
@@ -91,7 +113,7 @@ class Section:
     note: str = ""
     percent: tuple[str, ...] = ()  # the columns that hold shares
     bars: tuple[str, ...] = ()  # the columns that are also drawn
-    form: Literal["table", "matrix", "timeline", "messages"] = "table"
+    form: Literal["table", "matrix", "timeline", "messages", "causes"] = "table"
     most_printed: int | None = None  # rows; a workbook has them all
     paragraphs: tuple[str, ...] = ()  # before the table, which may be empty
 

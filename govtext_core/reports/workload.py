@@ -13,6 +13,7 @@ from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 
 _EXAMPLES = 8
 _TERMS = 6
+_CLASSES = 15
 
 
 def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Scope) -> Report:
@@ -31,7 +32,7 @@ def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Sco
         for decision in (ROUTE, SHARE, HOLD)
     ]
     facts, percent = _facts(routed), (_("Confidence"),)
-    sections = [_classes(corpus, routed)]
+    appendix, sections = [], [_classes(corpus, routed, scope)]
     if times.notna().any():
         counts = pd.crosstab(periods(times)[0], routed["decision"] == HOLD, dropna=False)
         table = pd.DataFrame({_("Messages"): counts.sum(axis=1), _(HOLD): counts.get(True, 0)})
@@ -42,14 +43,15 @@ def workload_report(corpus: Corpus, routed: pd.DataFrame, basis: str, scope: Sco
         # One of each class before a second of any.
         rows = rows.groupby("predicted").cumcount().nsmallest(_EXAMPLES).index
         examples = scope.messages(corpus, facts.loc[rows], EXCERPT)
-        sections.append(Section(heading, examples, percent=percent, form="messages"))
+        appendix.append(Section(heading, examples, percent=percent, form="messages"))
     return Report(
         title,
         notes,
         figures,
         [] if name else _findings(routed),
-        [section for section in sections if len(section.table)],
+        sections,
         partial(listing, _("All messages"), corpus, facts, scope, percent),
+        [section for section in appendix if len(section.table)],
     )
 
 
@@ -63,16 +65,18 @@ def _facts(routed: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _classes(corpus: Corpus, routed: pd.DataFrame) -> Section:
+def _classes(corpus: Corpus, routed: pd.DataFrame, scope: Scope) -> Section:
     sizes = routed["predicted"].value_counts()
     table = pd.crosstab(routed["predicted"], routed["decision"])
     table = table.reindex(index=sizes.index, columns=[ROUTE, SHARE, HOLD], fill_value=0).rename(columns=_)
     table.insert(0, _("Messages"), sizes)
     rows = routed.groupby("predicted").groups
     table[_("Keywords")] = [
-        " ".join(distinctive_terms(corpus, rows[name], count=_TERMS).index) for name in sizes.index
+        scope.terms(corpus, rows[name], distinctive_terms(corpus, rows[name], count=_TERMS).index)
+        for name in sizes.index
     ]
-    return Section(_("By class"), table.reset_index(names=_("Suggested")), bars=(_("Messages"),))
+    table = table.reset_index(names=_("Suggested"))
+    return Section(_("By class"), table, bars=(_("Messages"),), most_printed=_CLASSES)
 
 
 def _findings(routed: pd.DataFrame) -> list[str]:

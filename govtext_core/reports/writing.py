@@ -3,9 +3,14 @@
 from datetime import date
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.evaluation.assignments import Assignments
+from govtext_core.evaluation.diagnosis import diagnosed
 from govtext_core.i18n import N_, UserError, _
 from govtext_core.progress import SILENT, Progress
 from govtext_core.reports.document import Scope
@@ -47,7 +52,10 @@ def write_report(
         if len(scored) < len(rows):
             basis += " " + _("Left out for having no label or no text: {n:,}.", n=len(rows) - len(scored))
         table = routed.assign(label=labels).loc[scored]
-        report = review_report(Assignments(corpus, table, basis, _("Label"), _("Suggested")), scope)
+        assignments = Assignments(
+            corpus, table, basis, label_heading(corpus), _("Suggested"), _examples(router)
+        )
+        report = review_report(diagnosed(assignments), scope)
     else:
         basis = _(
             "These messages have no labels that the model knows, so the report shows what it suggests, "
@@ -55,6 +63,11 @@ def write_report(
         )
         report = workload_report(corpus, routed, basis, scope)
     save(report, path)
+
+
+def _examples(router: Router) -> pd.Series:
+    """Count the rows that calibrated the model, by class: a saved model knows no more of their sizes."""
+    return pd.Series(np.bincount(router.held_out.targets, minlength=len(router.classes)), router.classes)
 
 
 def _spelled(department: str, classes: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -43,8 +44,8 @@ def tick_first_row(visitor):
     table.click(position={"x": 16, "y": 52}, delay=100)
 
 
-def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, run):
-    visitor = visit(server, "review")
+def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, saved, run):
+    visitor = visit(server, "review?view=matrix")
     astray = (run.predictions["label"] != run.predictions["predicted"]).sum()
     visitor.see(f"Misrouted: {astray} of {len(run.predictions)} messages")
     largest = run.scores.confusion.index[0]
@@ -56,8 +57,30 @@ def test_from_the_matrix_down_to_the_words_of_a_message(server, visit, run):
     assert visitor.page.locator("mark").count() > 2  # the legend has two
     visitor.select("Correct the label to", run.scores.confusion.index[1])
     visitor.see(f"Misrouted: {astray + 1} of")
-    visitor.click("Undo")
+    visitor.page.reload()
+    visitor.see("Your last decision")
+    entries = len(decisions.history(saved))
+    visitor.page.get_by_role("button", name="Undo").dblclick()
     visitor.see(f"Misrouted: {astray} of")
+    assert len(decisions.history(saved)) == entries + 1
+
+
+def test_from_a_cause_down_to_a_message_and_a_correction_from_a_stale_tab(server, visit, saved):
+    visitor = visit(server, "review?meaning=every")
+    visitor.see("What to do")
+    visitor.page.locator(".st-key-cause_overlapping-duties").get_by_role("button").click()
+    visitor.see(re.compile(r"Overlapping duties \(\d+\)"))
+    with visitor.page.expect_download() as download:
+        visitor.click("Excel")
+    listed = pd.read_excel(download.value.path(), engine="calamine").iloc[0]
+    tick_first_row(visitor)
+    visitor.see(f"words are typical of {listed['Suggested']}, where it went")
+    row = saved.open().messages["body"].eq(listed["Body"]).idxmax()
+    entry = Desk(saved, "承办部门").decide(row, "信访局", "a colleague")
+    visitor.select("Correct the label to", listed["Suggested"])
+    visitor.see("has just become 信访局")
+    assert saved.open().labels[row] == "信访局"
+    decisions.undo(saved, [entry], "a colleague")
 
 
 def test_every_view_serves_the_other_meanings(server, visit, saved, run):
@@ -119,3 +142,10 @@ def test_a_report_for_one_department_is_shown_and_downloaded(server, visit, tmp_
     )
     assert "城管局 loses" in visitor.download("Download the web page", tmp_path / "a.html").read_text("utf-8")
     assert visitor.download("Download the workbook", tmp_path / "a.xlsx").read_bytes().startswith(b"PK")
+
+    visitor.page.get_by_test_id("stDateInput").last.get_by_role("spinbutton").first.click()
+    visitor.page.keyboard.type("20260331")
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Download the web page").first.click()
+    assert "to 2026-03-31." in download.value.path().read_text("utf-8")
+    assert "2026-03-31" in download.value.suggested_filename

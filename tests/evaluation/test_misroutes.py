@@ -9,12 +9,13 @@ from govtext_core.charts.highlights import highlighted
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.evaluation import breakdowns
 from govtext_core.evaluation.assignments import at_the_desk, first_against_final
-from govtext_core.evaluation.confusing_terms import pulling_terms
-from govtext_core.evaluation.findings import department_findings, findings
+from govtext_core.evaluation.confusing_terms import pulling_spans, pulling_terms
+from govtext_core.evaluation.findings import department_findings, findings, total
 from govtext_core.evaluation.metrics import Scores
 from govtext_core.evaluation.misroutes import balance, most_confused
 from govtext_core.i18n import UserError
 from govtext_core.models.contract import Span
+from govtext_core.text.preparation import joined
 from tests import samples
 
 NAMES = ["Roads", "Parks", "Water", "Zoo"]
@@ -37,23 +38,32 @@ def table():
 
 
 def test_findings_name_the_loser_the_receiver_the_overlap_and_the_small_classes():
-    assert findings(SCORES, ["Roads", "Ferries", ""]) == [
+    assert [total(SCORES), *findings(SCORES)] == [
         "Misrouted: 22 of 173 messages, or 12.7%.",
         "Roads loses the most messages: 12 of its 100. The largest part, 9, goes to Parks.",
         "Water loses the largest share of its messages: 30.0%, 6 of 20.",
         "Parks receives the most that belong elsewhere: 14. The largest part, 9, belongs to Roads.",
-        "Roads and Parks overlap: 9 of the first's messages go to the second, and 4 the other way.",
-        "Too few messages to judge (under 20): Ferries (0), Zoo (3).",
+        "Roads and Parks are often confused: 9 of the first's messages go to the second, "
+        "and 4 the other way.",
+        "Too few messages to judge (under 20): Zoo (3).",
     ]
 
 
 def test_findings_where_nothing_went_astray():
     labels = pd.Series(["a", "b"] * 20)
-    assert findings(Scores.of(labels, labels)) == ["Misrouted: 0 of 40 messages, or 0.0%."]
+    assert findings(Scores.of(labels, labels)) == []
+    assert "%" not in total(Scores.of(labels[:4], labels[:4]))
     assert department_findings(SCORES, "Zoo")[:2] == [
         "Zoo loses none of its 3 messages.",
         "Zoo receives none that belong elsewhere.",
     ]
+
+
+def test_findings_list_no_class_without_messages_and_count_many_small_ones():
+    labels = pd.Series(["big"] * 30 + [f"small {number}" for number in range(9)])
+    said = findings(Scores.of(labels, labels.mask(labels.index < 2, "only receives")))
+    assert said[-1] == "9 classes have too few messages to judge (under 20 each, 9 together)."
+    assert "(0)" not in " ".join(said)
 
 
 def test_a_cropped_matrix_keeps_the_largest_misroute_and_the_shares_of_the_whole():
@@ -86,6 +96,22 @@ def test_the_term_that_pulls_messages_across_is_found(table):
     terms = pulling_terms(assignments, assignments.pairs)[0].split()
     assert terms[0] == "tuition"
     assert not set(terms) & set(samples.TOPICS["en"]["transport"].split())
+
+
+def test_the_marked_words_speak_for_where_a_message_went(table):
+    table.loc[0, "content"] = "bus taxi tuition homework"
+    assignments = assignments_of(table)
+    [text] = joined(assignments.corpus.messages.loc[[0]])
+    weights = {text[span.start : span.end]: span.weight for span in pulling_spans(assignments, 0)}
+    assert weights["tuition"] > 0 > weights["bus"]
+
+
+def test_a_label_column_is_broken_down_by_todays_labels(table):
+    curation = Curation(renamed={"department": {"education": "schools"}})
+    assignments = first_against_final(Corpus(table, samples.ROLES, curation, {2: "transport"}), "first")
+    sizes = breakdowns.by_column(assignments, "department").value_counts()
+    assert sizes[sizes > 0].to_dict() == {"transport": 31, "schools": 30, "environment": 29}
+    assert breakdowns.by_column(assignments, "first").value_counts()["schools"] == 40
 
 
 def test_errors_by_time_and_the_trend_of_a_department(table):

@@ -64,11 +64,33 @@ def test_personal_details_are_masked_unless_asked_for(report):
     assert all(detail in report(masked=False) for detail in ("13800", "13900000000", EMAIL, "NOT masked"))
 
 
+def test_a_name_is_printed_neither_in_an_example_nor_as_a_keyword(report, corpus):
+    table = corpus.table.copy()
+    table.loc[[0, 3, 6, 9], ["subject", "content"]] = "Zarbo bus", "My name is Zarbo. bus taxi fare"
+    table.loc[table["department"] == "transport", "content"] += ". My name is Zarbo."
+    for roles in (ROLES, ROLES.model_copy(update={"label": None})):
+        assert "zarbo" not in report(Corpus(table, roles)).lower()
+        assert "zarbo" in report(Corpus(table, roles), masked=False)
+
+
 def test_the_range_of_dates_includes_its_last_day(report):
     assert "Misrouted: 1 of 10 messages" in report(until=date(2026, 3, 10))
     text = report(since=date(2026, 3, 2), until=date(2026, 3, 31))
     assert "Misrouted: 0 of 30 messages" in text
     assert "bus taxi driver bus" not in text
+
+
+def test_causes_lead_and_the_tables_follow_as_an_appendix(tmp_path, router, corpus):
+    write_report(router, corpus, path := tmp_path / "report.html")
+    first_page, appendix = words(path).split("Appendix")
+    assert "Label probably wrong" in first_page and "Read each message, and correct" in first_page
+    assert "Confusion matrix" in appendix and "Confusion matrix" not in first_page
+
+
+def test_four_messages_give_no_percentage_of_accuracy(tmp_path, router, corpus):
+    write_report(router, corpus, path := tmp_path / "a.html", since=date(2026, 3, 2), until=date(2026, 3, 5))
+    first_page = words(path).split("Appendix")[0]
+    assert "4/4" in first_page and "%" not in first_page
 
 
 def test_rows_with_no_time_are_accounted_for(report, corpus):

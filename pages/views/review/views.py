@@ -3,44 +3,25 @@
 import streamlit as st
 
 from govtext_core.charts.bars import bar_chart
-from govtext_core.charts.confusion import Shares, confusion_chart
 from govtext_core.charts.errors import error_rate_chart, trend_chart
 from govtext_core.charts.flow import flow_chart
 from govtext_core.charts.palette import class_colours
 from govtext_core.evaluation import breakdowns
 from govtext_core.evaluation.assignments import Assignments
 from govtext_core.evaluation.confusing_terms import pair_table
-from govtext_core.evaluation.findings import department_findings
-from govtext_core.evaluation.misroutes import balance, most_confused
+from govtext_core.evaluation.findings import department_findings, leading_causes
+from govtext_core.evaluation.misroutes import balance
 from govtext_core.explore.search import search
 from govtext_core.i18n import _
-from pages.widgets.charts import clicked, selected, show_chart, show_figure
-from pages.widgets.controls import pick, switch
+from govtext_core.workspace.desk import desk_columns
+from pages.views.review.causes import bullets
+from pages.widgets.charts import clicked, show_chart, show_figure
+from pages.widgets.controls import pick
 from pages.widgets.review.cases import Cases
-from pages.widgets.review.scores import per_class
 from pages.widgets.tables import show_table
-from pages.widgets.text import plain, section
+from pages.widgets.text import section
 
-_FLOWS, _BARS, _ROOMY = 20, 12, 16
-
-
-def bullets(sentences: list[str]) -> None:
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
-
-
-def matrix(assignments: Assignments, cases: Cases, key: str) -> None:
-    names: dict[Shares, str] = {"counts": _("Counts"), "rows": _("By row"), "columns": _("By column")}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        shares = switch(_("Share"), names, "cells", label_visibility="collapsed")
-        confusion, only = assignments.scores.confusion, None
-        if len(confusion) > _ROOMY and st.toggle(_("Only the {n} most confused classes", n=_ROOMY), True):
-            only = most_confused(confusion, _ROOMY)
-        st.caption(_("Blue cells arrived, orange ones went astray. Click a cell to list its messages."))
-    chart = confusion_chart(confusion, shares, assignments.label_title, assignments.predicted_title, only)
-    for cell in selected(chart, f"matrix_{key}", "cell"):
-        _list_pair(assignments, cases, cell["label"], cell["predicted"])
-    section(_("By class"))
-    per_class(assignments.scores)
+_FLOWS, _BARS = 20, 12
 
 
 def pairs(assignments: Assignments, cases: Cases, key: str) -> None:
@@ -75,29 +56,30 @@ def pairs(assignments: Assignments, cases: Cases, key: str) -> None:
 def department(assignments: Assignments, cases: Cases, key: str) -> None:
     flows = balance(assignments.scores.confusion).sort_values("lost", ascending=False, kind="stable")
     name = pick(_("Department"), flows.index, "class")
-    bullets(department_findings(assignments.scores, name))
+    own = assignments.astray[(assignments.astray[["label", "predicted"]] == name).any(axis=1)]
+    bullets([*department_findings(assignments.scores, name), *leading_causes(own)])
     sides = (
         ("label", "predicted", _("Where its messages went"), _("Lost")),
         ("predicted", "label", _("Whose messages it received"), _("Wrongly received")),
     )
     lists = []
-    for column, (own, other, question, kind) in zip(st.columns(2, gap="large"), sides, strict=True):
-        rows = assignments.astray[assignments.astray[own] == name]
+    for column, (side, other, question, kind) in zip(st.columns(2, gap="large"), sides, strict=True):
+        rows = own[own[side] == name]
         if len(rows):
             with column:
                 st.markdown(f"**{question}**")
                 chart = bar_chart(
                     rows[other].value_counts().head(_BARS), _("Messages"), _colours(assignments)
                 )
-                picked = clicked(chart, f"{own}_{key}_{name}")
-            lists.append((rows[rows[other] == picked] if picked else rows, kind, own))
+                picked = clicked(chart, f"{side}_{key}_{name}")
+            lists.append((rows[rows[other] == picked] if picked else rows, kind, side))
     if assignments.times.notna().any():
         st.markdown(f"**{_('Over time')}**")
         show_chart(trend_chart(breakdowns.trend(assignments, name)))
     else:
         st.caption(_("With a time column, the trend would be shown here."))
-    for rows, kind, own in lists:
-        cases.show(assignments.shown(rows), kind, own)
+    for rows, kind, side in lists:
+        cases.show(assignments.shown(rows), kind, side)
 
 
 def breakdown(assignments: Assignments, cases: Cases, key: str) -> None:
@@ -110,9 +92,14 @@ def breakdown(assignments: Assignments, cases: Cases, key: str) -> None:
     by = pick(_("Misroutes by"), names, "by", format_func=names.__getitem__)
     kind, _colon, column = by.partition(":")
     if kind == "column":
-        bands = breakdowns.by_column(assignments, column)
+        is_label = column in desk_columns(cases.saved)
+        bands = breakdowns.by_column(
+            assignments, column, cases.saved.labelled_by(column) if is_label else None
+        )
     else:
         bands = breakdowns.by_time(assignments) if kind == "time" else breakdowns.by_length(assignments)
+    if kind == "time" and (undated := int(bands.isna().sum())):
+        st.caption(_("Messages with no time: {n:,}. They count everywhere but over time.", n=undated))
     st.caption(
         _("Grey lines are 95% intervals: long ones mean few messages. Click a bar to list its misroutes.")
     )
@@ -134,7 +121,7 @@ def any_message(assignments: Assignments, cases: Cases, key: str) -> None:
         return
     every = corpus.table.index
     rows = search(corpus, every, query).union(every[corpus.text(corpus.roles.id) == query])
-    found = assignments.table.reindex(rows).assign(label=corpus.labels)
+    found = assignments.table.reindex(rows).fillna({"label": corpus.labels})
     cases.show(assignments.shown(found), query)
 
 

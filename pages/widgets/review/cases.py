@@ -1,18 +1,24 @@
 """A list of messages in which one can be opened, explained and corrected."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
+from govtext_core.charts.highlights import highlighted, mark
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.i18n import UserError, _
+from govtext_core.evaluation.assignments import Assignments
+from govtext_core.evaluation.confusing_terms import pulling_spans
+from govtext_core.i18n import _
+from govtext_core.text.preparation import joined
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
-from pages.widgets.context import guarded, speak, visitor
+from pages.widgets.actions import action_button, on_change
+from pages.widgets.context import visitor
 from pages.widgets.controls import fitting
 from pages.widgets.explanation import explain_message, show_similar
 from pages.widgets.tables import pick_message, show_message
@@ -23,17 +29,18 @@ from pages.widgets.text import plain
 class Cases:
     saved: SavedCorpus
     corpus: Corpus
-    run: SavedRun | None  # the model that explains
+    run: SavedRun | None  # the model that made the assignments, if a saved one did
+    assignments: Assignments | None = None
+    reason: str = decisions.CHECKED_IN_REVIEW  # for the log
 
     def show(self, rows: pd.DataFrame, heading: str, name: str = "messages") -> None:
-        """The messages at the index of `rows`, after its columns."""
+        """List the messages at the index of `rows`, after its columns."""
         st.markdown(f"**{plain(heading)}** ({len(rows):,})")
         if rows.empty:
             return
         st.caption(_("Tick a message to see why it went there, and to correct its label."))
-        if (
-            row := pick_message(self.corpus, rows, name, rows.columns.intersection([_("Confidence")]))
-        ) is not None:
+        percent = rows.columns.intersection([_("Confidence")])
+        if (row := pick_message(self.corpus, rows, name, percent)) is not None:
             self._open(row, f"{name}_{row}")
 
     def _open(self, row: int, key: str) -> None:
@@ -43,62 +50,84 @@ class Cases:
             explain_message(self.run.router, message, self.corpus, key)
         else:
             with st.container(border=True):
-                show_message(self.corpus, row)
+                if self.assignments and row in self.assignments.astray.index:
+                    _show_pulling_words(self.assignments, row)
+                else:
+                    show_message(self.corpus, row)
                 show_similar(self.corpus, message, key)
-        self.choose_label(row, _("Correct the label to"))
+        self.choose_label(row, _("Correct the label to"), place=key)
 
-    def choose_label(self, row: int, caption: str, hidden: bool = False) -> None:
-        """Choosing is deciding: there is no button to confirm, and one to undo."""
-        key = f"label_{self.saved.id}_{row}"
+    def choose_label(self, row: int, caption: str, hidden: bool = False, place: str = "") -> None:
+        """Offer the classes for a row. Choosing is deciding: there is no button to confirm, and one to undo.
 
-        def chosen() -> None:
-            if label := st.session_state[key]:
-                st.session_state[key] = None
-                self.decide(row, label)
-                if not hidden and self._made:  # the line beside Undo may have scrolled away
-                    st.toast(plain(self._made[-1][1]))
+        `place` tells apart two lists of one page that hold the same row.
+        """
+        key = f"label_{self.saved.id}_{self.corpus.roles.label}_{place}_{row}"
+        st.session_state[key] = None
+
+        def chosen(label: str | None) -> str | None:
+            return self.decide(row, label) if label else None
 
         st.selectbox(
             caption,
             self._classes,
             None,
-            key=key,
-            on_change=chosen,
             placeholder=_("Another class"),
             label_visibility="collapsed" if hidden else "visible",
             width=fitting([_("Another class"), *self._classes]) + 20,
+            **on_change(key, chosen),
         )
 
-    def decide(self, row: int, label: str) -> None:
-        speak()  # a callback runs before the page does
+    def decide(self, row: int, label: str) -> str:
+        """Give a row this label, unless its label has changed since the page was drawn. This is an action."""
         before, desk = self.corpus.labels[row], Desk(self.saved, str(self.corpus.roles.label))
-        try:
-            entry = desk.decide(row, label, visitor(), _("Label checked in review"))
-        except UserError as error:
-            st.toast(plain(error))
-            return
-        told = _("Row {row} keeps its label, {label}.", row=row + 1, label=label)
-        if label != before:
-            told = _(
-                "Row {row} is now {label}; it was {before}.", row=row + 1, label=label, before=before or "—"
-            )
-        self._made.append((entry, told))
+        desk.decide(row, label, visitor(), self.reason, seen=before)
+        if label == before:
+            return _("{message} keeps its label, {label}.", message=self._name(row), label=label)
+        return _(
+            "{message} is now {label}; it was {before}.",
+            message=self._name(row),
+            label=label,
+            before=before or "—",
+        )
 
     def offer_undo(self) -> None:
-        """This visit's decisions can be taken back, the latest first."""
+        """Offer to take back the visitor's latest decision. It is read from the log, so a reload keeps it."""
+        step = decisions.last_step(self.saved, self.corpus.roles.label, visitor())
         with st.container(horizontal=True, vertical_alignment="center"):
-            if self._made:
-                st.button(_("Undo"), icon=":material/undo:", on_click=guarded(self._undo))
-                st.markdown(plain(self._made[-1][1]))
+            if step.empty:
+                return
+            entries, what = tuple(step["id"].tolist()), _("{n:,} messages", n=len(step))
+            if len(step) == 1:
+                what = f"{self._name(step.index[0])} → {step['label'].iloc[0]}"
+            undo = partial(self._undo, entries, what)
+            action_button(_("Undo"), undo, "undo", (self.saved.id, entries), icon=":material/undo:")
+            when = f"{step['when'].iloc[0]:%Y-%m-%d %H:%M}"
+            st.caption(plain(_("Your last decision, {when}: {what}", when=when, what=what)))
 
-    def _undo(self) -> None:
-        if self._made:
-            decisions.undo(self.saved, [self._made.pop()[0]], visitor())
+    def _undo(self, entries: tuple[int, ...], what: str) -> str:
+        if decisions.undo(self.saved, entries, visitor()):
+            return _("Taken back: {what}", what=what)
+        return _("Already taken back: {what}", what=what)
+
+    def _name(self, row: int) -> str:
+        number = self.corpus.text(self.corpus.roles.id)[row]
+        return _("No. {number}", number=number) if number else _("Row {row}", row=row + 1)
 
     @cached_property
     def _classes(self) -> list[str]:
         return sorted(set(self.corpus.labels.unique()) - {""})
 
-    @property
-    def _made(self) -> list[tuple[int, str]]:
-        return st.session_state.setdefault(f"checked_{self.saved.id}", [])
+
+def _show_pulling_words(assignments: Assignments, row: int) -> None:
+    """Explain a misroute that no saved model made. One that has learned the label would defend it."""
+    message, sides = assignments.corpus.messages.loc[[row]], assignments.table.loc[row]
+    text = highlighted(joined(message)[0], pulling_spans(assignments, row), len(message["title"].iloc[0]))
+    legend = _(
+        "{blue} words are typical of {predicted}, where it went; {orange} ones of {label}.",
+        blue=mark(_("Blue"), 0.6),
+        orange=mark(_("orange"), -0.6),
+        predicted=escape(sides["predicted"]),
+        label=escape(sides["label"]),
+    )
+    st.html(f'<div class="marked-message">{text}</div><br><small style="opacity:.75">{legend}</small>')

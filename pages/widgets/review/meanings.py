@@ -7,7 +7,8 @@ import streamlit as st
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.evaluation import assignments
 from govtext_core.evaluation.assignments import Assignments
-from govtext_core.i18n import _
+from govtext_core.evaluation.diagnosis import diagnosed
+from govtext_core.i18n import N_, _
 from govtext_core.tables.roles import first_assigned_column
 from govtext_core.workspace import decisions
 from govtext_core.workspace.corpora import SavedCorpus
@@ -19,18 +20,19 @@ from pages.widgets.controls import pick, pick_or_none, switch
 from pages.widgets.jobs import computed
 
 TEST, EVERY, FIRST, DESK = "test", "every", "first", "desk"
+_NAMES = {
+    TEST: N_("Model: test messages"),
+    EVERY: N_("Model: every message"),
+    FIRST: N_("First against final department"),
+    DESK: N_("Suggestion against the desk"),
+}
 _first_assigned = lru_cache(maxsize=2)(lambda corpus: first_assigned_column(corpus.table, corpus.roles))
 
 
 def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Assignments]:
-    """The page ends here if the chosen meaning has nothing to show, and says what it lacks."""
-    names = {
-        TEST: _("Model: test messages"),
-        EVERY: _("Model: every message"),
-        FIRST: _("First against final department"),
-        DESK: _("Suggestion against the desk"),
-    }
-    run = run if run and run.corpus_id == saved.id and run.record.accuracy is not None else None
+    """Offer the meanings, and diagnose the chosen one. If it is empty, end the page and say why."""
+    names = {meaning: _(name) for meaning, name in _NAMES.items()}
+    run = run if run and run.corpus_id == saved.id and run.accuracy is not None else None
     usual = TEST if run else FIRST if _first_assigned(saved.open()) else EVERY
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         meaning = switch(_("What counts as misrouted"), names, "meaning", usual)
@@ -41,11 +43,17 @@ def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Assig
         if meaning == DESK:
             point_to("desk", _("Nobody has answered a suggestion at the desk yet."), _("Desk"))
         point_to("data", _("No message has both of the labels that are to be compared."), _("Load messages"))
-    return meaning, found
+    with st.spinner(_("Looking for the causes")):
+        return meaning, diagnosed(found)
+
+
+def meaning_name(meaning: str, run: SavedRun | None) -> str:
+    """Name what is compared, in a few words that tell one download from another."""
+    return run.name if meaning == TEST and run else _(_NAMES[meaning])
 
 
 def choose_labels(saved: SavedCorpus) -> Corpus:
-    """The corpus under one of its label columns. There is a choice only where it has several."""
+    """Open the corpus under one of its label columns, with a choice if it has several."""
     columns = desk_columns(saved)
     if not columns:
         ask_for_labels()
@@ -79,4 +87,5 @@ def _on_corpus(saved: SavedCorpus, corpus: Corpus, meaning: str, first: str | No
         return assignments.first_against_final(corpus, first)
     if (folder := computed(OutOfFold(corpus_id=saved.id, label=corpus.roles.label))) is None:
         st.stop()
-    return assignments.on_every_row(corpus, OutOfFold.read(folder))
+    prompted = int((saved.scored_by(corpus.roles.label).labels != corpus.labels).sum())
+    return assignments.on_every_row(corpus, OutOfFold.read(folder), prompted)

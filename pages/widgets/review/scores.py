@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.evaluation.metrics import Estimate, Scores
-from govtext_core.evaluation.misroutes import balance
+from govtext_core.evaluation.metrics import ENOUGH, Estimate, Scores, written_share
 from govtext_core.i18n import N_, _
+from govtext_core.reports.figures import class_section, headline_figures
 from govtext_core.workspace.runs import SavedRun
 from pages.widgets.tables import show_table
 
@@ -17,40 +17,39 @@ MEANINGS = {
 
 
 def accuracy_now(run: SavedRun) -> float | None:
-    """On its test messages, with their labels as people have since corrected them."""
-    if run.corpus_id is None or run.record.accuracy is None or run.predictions.empty:
-        return run.record.accuracy
-    return float((run.predictions["label"] == run.predictions["predicted"]).mean())
+    return run.accuracy
+
+
+def written_accuracy(run: SavedRun) -> str | None:
+    """Write a run's test accuracy as 87.3% or, from too few messages for that, as 3/4."""
+    return None if run.accuracy is None else written_share(run.accuracy, len(run.predictions))
 
 
 def explained(*figures: str) -> str:
     return " ".join(_("{term}: {meaning}", term=_(figure), meaning=_(MEANINGS[figure])) for figure in figures)
 
 
+def accuracy_line(scores: Scores) -> str:
+    if scores.rows < ENOUGH:
+        return ""
+    return _("Accuracy {value:.1%} (95% interval: {low:.1%} to {high:.1%}).", **scores.accuracy._asdict())
+
+
 def headline(scores: Scores) -> None:
-    with st.container(border=True, height="stretch", gap="xsmall", vertical_alignment="distribute"):
-        for name, estimate in estimates(scores.confusion).items():
-            interval = _("95% interval: {low:.1%} to {high:.1%}", low=estimate.low, high=estimate.high)
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.metric(_(name), f"{estimate.value:.1%}", label_visibility="collapsed", width=96)
-                st.caption(f"**{_(name)}** &ensp;{interval}  \n{_(MEANINGS[name])}", width="stretch")
+    figures = headline_figures(scores)
+    for column, name, figure in zip(st.columns(len(MEANINGS)), MEANINGS, figures, strict=False):
+        with column.container(
+            border=True, height="stretch", horizontal=True, vertical_alignment="center", wrap=False
+        ):
+            st.metric(figure.name, figure.value, label_visibility="collapsed", width=96)
+            st.caption(f"**{figure.name}** &ensp;{figure.note}  \n{_(MEANINGS[name])}", width="stretch")
 
 
-@st.cache_data(show_spinner=False, max_entries=64)
 def estimates(confusion: pd.DataFrame) -> dict[str, Estimate]:
-    """With many classes the bootstrap is the slowest part of a page."""
     return Scores(confusion).headline
 
 
 def per_class(scores: Scores) -> None:
-    st.caption(
-        _(
-            "Precision: of the messages sent to a class, the share that belong there. "
-            "Recall: of those that belong there, the share that arrived. F1 balances the two."
-        )
-    )
-    names = {"precision": _("Precision"), "recall": _("Recall"), "f1": "F1", "support": _("Messages")}
-    names |= {"lost": _("Lost"), "received": _("Wrongly received")}
-    table = scores.per_class.join(balance(scores.confusion)[["lost", "received"]])
-    table = table.rename(columns=names).reset_index(names=_("Class"))
-    show_table(table, "per_class", percent=list(names.values())[:3])
+    classes = class_section(scores)
+    st.caption(classes.note)
+    show_table(classes.table, "per_class", percent=classes.percent)

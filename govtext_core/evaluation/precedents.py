@@ -1,0 +1,66 @@
+"""Where the messages that are worded most like a given one went. No model takes part."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.message_vectors import holders, kept_with_messages, ngram_counts, rarity, weighted
+from govtext_core.explore.terms import some_rows
+
+PRECEDENTS = 10
+_MOST_SEARCHED = 20_000  # labelled messages; a larger corpus is sampled
+_AT_ONCE = 500
+_STOCK_SHARE, _FEWEST_STOCK = 0.1, 50  # an n-gram that more messages have belongs to a set phrase
+
+
+def precedents(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
+    """List the most similar labelled messages of each row, as `row`, `precedent` and `similarity`."""
+    labelled = some_rows(corpus.table.index[(corpus.labels != "") & ~corpus.is_copy], _MOST_SEARCHED)
+    # A correction changes no text, so the search that was made before it still holds.
+    kept = _kept(corpus)
+    if (search := kept.get("search")) is None or not search.rows.equals(labelled):
+        search = kept["search"] = _Search.among(corpus, labelled)
+    found = search.nearest(corpus, rows)
+    return found[found["similarity"] > 0]
+
+
+@dataclass
+class _Search:
+    rows: pd.Index
+    rarities: np.ndarray  # of each n-gram, and 0 for those of set phrases
+    vectors: csr_array  # n-grams by rows
+    found: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+
+    @classmethod
+    def among(cls, corpus: Corpus, rows: pd.Index) -> "_Search":
+        counts = ngram_counts(corpus.preparation, corpus.messages.loc[rows])
+        rarities = rarity(counts) * (holders(counts) <= max(_STOCK_SHARE * len(rows), _FEWEST_STOCK))
+        return cls(rows, rarities, _vectors(counts, rarities).T.tocsr())
+
+    def nearest(self, corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
+        count, searched = min(PRECEDENTS, len(self.rows)), self.rows.to_numpy()
+        new = rows.difference(list(self.found))
+        for start in range(0, len(new), _AT_ONCE):
+            batch = new[start : start + _AT_ONCE]
+            queries = _vectors(ngram_counts(corpus.preparation, corpus.messages.loc[batch]), self.rarities)
+            similarity = (queries @ self.vectors).toarray()
+            similarity[batch.to_numpy()[:, None] == searched] = 0
+            best = np.argpartition(similarity, -count)[:, -count:]
+            found = zip(searched[best], np.take_along_axis(similarity, best, axis=1), strict=True)
+            self.found.update(zip(batch, found, strict=True))
+        others, similarities = map(np.concatenate, zip(*(self.found[row] for row in rows), strict=True))
+        return pd.DataFrame({"row": rows.repeat(count), "precedent": others, "similarity": similarities})
+
+
+def _vectors(counts: csr_array, rarities: np.ndarray) -> csr_array:
+    counts.data *= rarities[counts.indices] > 0
+    counts.eliminate_zeros()
+    return weighted(counts, rarities)
+
+
+@kept_with_messages
+def _kept(corpus: Corpus) -> dict[str, _Search]:
+    return {}
