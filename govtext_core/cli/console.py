@@ -18,18 +18,25 @@ def tell(sentence: str) -> None:
 
 
 def tell_roles(corpus: "Corpus", with_label: bool = True) -> None:
+    """Say which columns are read, and where another would fit as well."""
+    from govtext_core.tables.doubts import role_doubts, sheets_left_out
     from govtext_core.tables.roles import label_columns
 
     roles = corpus.roles
     if with_label and roles.label is None:
         return  # the error that follows is the one sentence
-    if sheets := corpus.table.attrs.get("sheets_left_out"):
-        tell(_("These sheets hold no messages and were not read: {names}", names=", ".join(sheets)))
+    if sentence := sheets_left_out(corpus.table):
+        tell(sentence)
     tell(_("Title: {title}. Body: {body}.", title=roles.title or "-", body=roles.body))
     if with_label:
         others = [column for column in label_columns(corpus.table, roles) if column != roles.label]
         also = _("Other possible labels (--label): {names}.", names=", ".join(others)) if others else ""
         tell(f"{_('Label: {label}.', label=roles.label)} {also}".strip())
+    if roles.places:
+        tell(_("Places, widest first: {names}.", names=", ".join(roles.places)))
+    for role, question in role_doubts(corpus.table, roles).items():
+        if with_label or role != "label":
+            tell(f"{question} {_('Choose with {option}.', option=f'--{role}')}")
 
 
 def print_scores(scores: "Scores") -> None:
@@ -41,6 +48,8 @@ def print_scores(scores: "Scores") -> None:
 
 def print_summary(summary: dict[str, Any]) -> None:
     for key, value in summary.items():
+        if value in ([], {}) and key != "classes":
+            continue
         if isinstance(value, dict):
             lines = (f"{name}: {'-' if item is None else item}" for name, item in value.items())
             print(f"{key}:", *lines, sep="\n  ")
