@@ -73,7 +73,7 @@ class Augmenter:
         found |= own
         if not found:
             return {}
-        struck = {word, *normalise(self._struck.get(word, ()))}
+        struck = {word, *normalise([*self._struck.get(word, ()), *self.settings.struck_terms.get(label, ())])}
         return {
             other: found[other]
             for other, prepared in zip(found, self.preparation.texts(list(found)), strict=True)
@@ -92,6 +92,15 @@ class Augmenter:
         copier = self._copier([""], [text], [label], alone, np.random.default_rng(seed))
         drafts = [copier.drafts(np.array([0]), insistence) for insistence in range(4)]
         return next((draft for draft in drafts if any(draft.summaries())), drafts[0]).marked()
+
+    def extended(self, train: pd.DataFrame, seed: int) -> pd.DataFrame:
+        """Return the same rows, each with a synonym of one of its topic terms inserted, if it has one."""
+        random, texts = np.random.default_rng(seed), []
+        for start in range(0, len(train), _BATCH):
+            batch = train.iloc[start : start + _BATCH]
+            titles, bodies, labels = (batch[name].tolist() for name in ("title", "body", "label"))
+            texts += self._copier(titles, bodies, labels, self.settings, random).extended().texts()
+        return train.assign(**pd.DataFrame(texts, train.index, ["title", "body"], dtype=str))
 
     def copies(self, train: pd.DataFrame, seed: int, progress: Progress = SILENT) -> pd.DataFrame:
         """The copies alone: `source` (an index label of `train`), `title`, `body` and `operations`."""
@@ -149,10 +158,23 @@ def augment(
     progress: Progress = SILENT,
 ) -> pd.DataFrame:
     """Learn from `train`, and return only the copies: `source`, `title`, `body` and `operations`."""
-    if not copy_counts(train["label"], settings, seed).any():
-        return Augmenter(Learned(), preparation, settings).copies(train, seed)
+    return sources_and_copies(train, preparation, settings, seed, progress)[1]
+
+
+def sources_and_copies(
+    train: pd.DataFrame,
+    preparation: Preparation,
+    settings: Augmentation,
+    seed: int,
+    progress: Progress = SILENT,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Like `augment`, but first return `train` as a model should learn it. TDA as published extends it."""
+    extends = settings.method == "tda" and settings.published and len(train) > 0
+    if not (extends or copy_counts(train["label"], settings, seed).any()):
+        return train, Augmenter(Learned(), preparation, settings).copies(train, seed)
     augmenter = Augmenter.learn(train, preparation, settings, seed, progress.part(0, 0.6))
-    return augmenter.copies(train, seed, progress.part(0.6, 1))
+    sources = augmenter.extended(train, seed) if extends else train
+    return sources, augmenter.copies(sources, seed, progress.part(0.6, 1))
 
 
 def _by_prepared_word(lists: WordLists) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from govtext_core.augment.lexicon import is_negation
+from govtext_core.text.negation import may_negate
 from govtext_core.text.normalising import normalise
 from govtext_core.text.preparation import Preparation
 from govtext_core.text.segmenting import Segmenter
@@ -92,7 +92,7 @@ class Cutter:
             return "|"
         if word.isspace():
             return " "
-        if any(is_negation(part, self._preparation.language) for part in word.split()):
+        if any(may_negate(part, self._preparation.language) for part in word.split()):
             return "n"
         if word in self._terms:
             return "t"

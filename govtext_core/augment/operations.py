@@ -24,6 +24,7 @@ OPERATIONS = {
     "IP": N_("Punctuation insertion"),
 }
 _EDA_RATE = 0.1
+_SWAP_DRAWS = 12
 
 
 class _Lists(NamedTuple):
@@ -80,13 +81,28 @@ class Copier:
         possible &= possible.cumsum(axis=0) <= insistence + 1  # topic terms first
         for _ in range((insistence + 1) // 2):
             counts += self._one_of(possible)
-        operations = {"TI": self._insert, "RI": self._insert, "TR": self._replace, "SR": self._replace}
-        operations |= {"RS": self._swap, "RD": self._delete, "IP": self._punctuate}
+        operations: dict[str, Callable[[Drafts, str, np.ndarray], object]] = {
+            "TI": self._insert,
+            "RI": self._insert,
+            "TR": self._replace,
+            "SR": self._replace,
+            "RS": self._swap,
+            "RD": self._delete,
+            "IP": self._punctuate,
+        }
         every = np.arange(len(sources))
         for code, times in zip(rates, counts, strict=True):
             operations[code](drafts, code, every.repeat(times))
+        if self._settings.method == "tda" and self._settings.published:
+            self._swap_one_pair(drafts)
         # The last resort, whatever the rates: marks never run out, even for an empty message.
         self._punctuate(drafts, "IP", every.repeat(max((insistence - 6) // 2, 0)), anywhere=True)
+        return drafts
+
+    def extended(self) -> Drafts:
+        """Apply TI once to each message that has a topic term with a synonym."""
+        drafts = Drafts(self._layout, np.arange(len(self._terms.sizes)))
+        self._insert(drafts, "TI", np.flatnonzero(self._terms.sizes))
         return drafts
 
     def _amounts(self, sources: np.ndarray) -> dict[str, np.ndarray]:
@@ -95,6 +111,8 @@ class Copier:
         words, terms, movable, gaps = (
             lists.sizes[sources] for lists in (self._free, self._terms, self._movable, self._gaps)
         )
+        if settings.method == "tda" and settings.published:  # TI came before, and RS has no rate
+            return {"TR": settings.replacement_rate * terms, "IP": settings.punctuation_rate * gaps}
         if settings.method == "tda":
             return {
                 "TI": settings.insertion_rate * terms,
@@ -151,7 +169,14 @@ class Copier:
         synonyms = map(_cased_like, self._layout.written(terms), self._pick(self._synonyms, self._use[terms]))
         drafts.add("replaced", code, copies[is_taken], terms, [*synonyms])
 
-    def _swap(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
+    def _swap_one_pair(self, drafts: Drafts) -> None:
+        """A draw comes to nothing if its words are the same or already changed, so it is repeated."""
+        waiting = np.flatnonzero(self._movable.sizes[drafts.sources])
+        for _ in range(_SWAP_DRAWS):
+            waiting = np.setdiff1d(waiting, self._swap(drafts, "RS", waiting))
+
+    def _swap(self, drafts: Drafts, code: str, copies: np.ndarray) -> np.ndarray:
+        """Returns the copies in which two words did change places."""
         layout, ones = self._layout, self._pick(self._movable, drafts.sources[copies])
         pairs = np.column_stack([ones, self._pick(self._clauses, layout.clauses[ones])])
         differ = layout.codes[pairs[:, 0]] != layout.codes[pairs[:, 1]]
@@ -159,6 +184,7 @@ class Copier:
         kept = drafts.are_untouched(copies.repeat(2), pairs.ravel()).reshape(-1, 2).all(axis=1)
         texts = layout.written(pairs[kept, ::-1].ravel())
         drafts.add("swapped", code, copies[kept].repeat(2), pairs[kept].ravel(), texts)
+        return copies[kept]
 
     def _delete(self, drafts: Drafts, code: str, copies: np.ndarray) -> None:
         layout, words = self._layout, self._pick(self._movable, drafts.sources[copies])

@@ -1,6 +1,7 @@
 """Words with their parts of speech. Every tagger comes inside an installed package: nothing is downloaded."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, distribution
@@ -54,7 +55,7 @@ class Word(NamedTuple):
 
 
 def tag(texts: Sequence[str], language: Language) -> list[list[Word]]:
-    """The words and punctuation of texts as they were written."""
+    """Find the words and punctuation of texts as they were written, each with its part of speech."""
     if language == "zh":
         return [_chinese(text) for text in normalise(texts)]  # the dictionary is in Simplified characters
     tokens = [list(_TOKEN.finditer(text.replace("’", "'"))) for text in texts]
@@ -69,8 +70,21 @@ def tag(texts: Sequence[str], language: Language) -> list[list[Word]]:
     ]
 
 
+def usual_tag(word: str, language: Literal["zh", "en"]) -> str:
+    """Return the tag that the dictionary gives a word out of context, or "" if it lacks the word."""
+    return (_jieba_tags() if language == "zh" else _english().lexicon).get(word, "")
+
+
+@cache
+def _jieba_tags() -> dict[str, str]:
+    """rjieba has the same dictionary, but only tags running text."""
+    with warnings.catch_warnings(action="ignore"):  # newer Pythons warn about jieba's source
+        from jieba import posseg
+    return posseg.dt.word_tag_tab
+
+
 def packaged(package: str, path: str) -> Path:
-    """A package's data, without importing it: TextBlob would load all of NLTK."""
+    """Locate a package's data without importing it: TextBlob would load all of NLTK."""
     return Path(str(distribution(package).locate_file(path)))
 
 

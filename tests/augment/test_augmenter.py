@@ -1,11 +1,12 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pandas as pd
 import pytest
 
-from govtext_core.augment.augmenter import Augmenter, Learned, augment
+from govtext_core.augment.augmenter import Augmenter, Learned, augment, sources_and_copies
 from govtext_core.augment.balance import class_balance
 from govtext_core.augment.settings import MOST_COPIES_TO_LEVEL, Augmentation
 from govtext_core.progress import Cancelled, Progress
@@ -184,3 +185,28 @@ def test_the_seed_alone_decides_the_result_in_any_process(train):
     )
     assert elsewhere.strip() == augment(train, ZH, Augmentation(), 3).to_json()
     assert elsewhere.strip() != augment(train, ZH, Augmentation(), 4).to_json()
+
+
+def test_as_published_ti_extends_every_message_and_a_copy_swaps_one_pair(train):
+    lists = {"added_terms": dict.fromkeys(train["label"], ("领导",)), "own_synonyms": {"领导": ("首长",)}}
+    settings = Augmentation(published=True, replacement_rate=0, punctuation_rate=0, **lists)
+    sources, copies = sources_and_copies(train, ZH, settings, 0)
+    before, after = (table["title"] + table["body"] for table in (train, sources))
+    added = [sum((Counter(new) - Counter(old)).values()) for old, new in zip(before, after, strict=True)]
+    assert sources.index.equals(train.index) and min(added) >= 2 and max(added) <= 5  # one word
+    assert train.loc[copies["source"], "label"].value_counts().to_dict() == {"社保": 48, "环保": 35}
+    assert set(copies["operations"]) <= {"RS", "RS+IP"}  # a mark only to tell two copies apart
+    for copy in copies[copies["operations"] == "RS"].itertuples():
+        assert Counter(copy.title + copy.body) == Counter(after[copy.source])
+
+    text = "alpha beta gamma delta epsilon zeta theta iota kappa lambda"
+    augmenter = Augmenter(Learned(), Preparation(language="en"), settings.model_copy(update={"copies": 20}))
+    for body in augmenter.copies(table([text]), 0)["body"]:
+        assert sum(map(str.__ne__, body.split(), text.split())) == 2
+
+
+def test_level_classes_are_still_extended_as_published():
+    rows = table(["the lamp is out", "no water today"], ["a", "b"])
+    settings = Augmentation(published=True, added_terms={"a": ("lamp",)}, own_synonyms={"lamp": ("lantern",)})
+    sources, copies = sources_and_copies(rows, Preparation(language="en"), settings, 0)
+    assert copies.empty and len(sources["body"][0].split()) == 5 and sources["body"][1] == "no water today"

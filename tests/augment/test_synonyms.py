@@ -54,3 +54,9 @@ def test_the_lists_offer_no_opposite_or_negation(language):
     pairs = [(word, other) for word, others in lexicon.listed_synonyms(language).items() for other in others]
     assert len(pairs) > 100
     assert [pair for pair in pairs if lexicon.are_opposed(*pair, language) or "(" in pair[1]] == []
+
+
+def test_without_the_thesaurus_the_other_sources_remain(monkeypatch):
+    monkeypatch.setattr(lexicon, "find_spec", lambda name: None)
+    learned = learned_from(monkeypatch, "zh", [("丈夫", "老公"), ("医保", "医疗保险")])
+    assert learned == {"医保": {"医疗保险": "neighbour"}, "医疗保险": {"医保": "neighbour"}}

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from govtext_core.i18n import UserError
+from govtext_core.tables.header_words import column_about
 from govtext_core.tables.roles import (
     Roles,
     UnknownBody,
@@ -207,3 +208,9 @@ def test_places_go_from_the_widest_to_the_narrowest():
     )
     assert guess_roles(table).places == ("QX", "所属街道", "村居", "事发地址")
     assert guess_roles(table, places=["qx"]).places == ("QX",)
+
+
+def test_columns_that_are_known_by_their_whole_name():
+    names = ["id", "承办人", "反对数", "点赞数（次）", "User ID", "Número de seguidores"]
+    found = [column_about(subject, names) for subject in ("likes", "sender", "followers", "friends")]
+    assert found == ["点赞数（次）", "User ID", "Número de seguidores", None]
