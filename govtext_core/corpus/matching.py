@@ -20,7 +20,8 @@ NO_ROW = -1
 CO_HANDLER = N_("Co-handler")  # in the desk's workbook, a row that has one is on two sheets
 
 # These are judgements, not tuned figures. Each errs towards adding a row, which loses nothing.
-_OVERLAP_TEXTS, _OVERLAP_SHARE = 3, 0.05  # fewer same texts than this can be citizens who wrote alike
+_NEIGHBOURS = 3  # rows this close together in both files are a run
+_OVERLAP_TEXTS, _OVERLAP_SHARE = 3, 0.2  # fewer same texts than this can be citizens who wrote alike
 _KEPT_BY_AN_EDIT, _KEPT_IF_SAME_MINUTE = 0.9, 0.6  # of the shorter text's character trigrams
 
 
@@ -60,8 +61,8 @@ def as_export_of(corpus: Corpus, table: pd.DataFrame) -> Corpus:
 def match(corpus: Corpus, export: Corpus, add_alike: bool | None = None) -> Matches:
     """Find the export's rows in the corpus, by the strongest evidence first.
 
-    `add_alike` says whether rows that are only `Matches.alike` are new. Unless it is given, they are new
-    where they have a number or a time, and are too few for the file to overlap the corpus.
+    `add_alike` says whether the rows that are only `Matches.alike` are new. Unless it is given, they are new
+    except where the files overlap: where they run in the same order in both, or are many.
     """
     ours, theirs = _keys(corpus), _keys(export)
     kinds, rows = pd.Series(NEW, theirs.index), pd.Series(NO_ROW, theirs.index)
@@ -80,14 +81,10 @@ def match(corpus: Corpus, export: Corpus, add_alike: bool | None = None) -> Matc
     settle(pairs(["text", "time"], "day_only", "has_time"), KNOWN)
     settle(pairs(["text", "time"], "has_time", "day_only"), KNOWN)
 
-    unsettled = int((kinds == NEW).sum())
-    for tests in ((["text", "time"],), (["text"], "no_time", "any"), (["text"], "any", "no_time")):
-        settle(pairs(*tests), SAME_WORDS)
-    alike = theirs[kinds == SAME_WORDS]
-    overlaps = alike["text"].nunique() >= max(_OVERLAP_TEXTS, _OVERLAP_SHARE * min(unsettled, len(corpus)))
-    if add_alike or (add_alike is None and not overlaps):
-        added = alike if add_alike else alike[alike["has_id"] | alike["has_time"]]
-        settle(pd.Series(NO_ROW, added.index), NEW)
+    free, left = ours[~ours.index.isin(rows)], theirs[kinds == NEW]
+    alike = _same_words(free, left)
+    if add_alike is not True:
+        settle(alike if add_alike is False else _overlap(free, left, alike), SAME_WORDS)
 
     same_id = pairs(["id"], "has_id", "has_id")
     # Where most ids come with other texts, the file numbers its rows afresh, and an id alone says nothing.
@@ -129,6 +126,35 @@ def _on_a_second_sheet(table: pd.DataFrame) -> pd.Series:
     copies = _numbered(table[shared].astype("str")).get_level_values(1)
     shared[shared] = copies % 2 == 1
     return shared
+
+
+def _same_words(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
+    """Pair the rows that have the same text, unless their times differ."""
+    found = _paired(ours[["text", "time"]], theirs[["text", "time"]])
+    for our_test, their_test in (("no_time", "any"), ("any", "no_time")):
+        free, left = ours.drop(found), theirs.drop(found.index)
+        found = pd.concat(
+            [found, _paired(free.loc[free[our_test], ["text"]], left.loc[left[their_test], ["text"]])]
+        )
+    return found.sort_index()
+
+
+def _overlap(ours: pd.DataFrame, theirs: pd.DataFrame, alike: pd.Series) -> pd.Series:
+    """Pair the rows that two files have in common, but not citizens who happened on the same words."""
+    repeated = pd.concat([side["text"][side["text"].duplicated()] for side in (ours, theirs)])
+    unique = alike[~theirs["text"][alike.index].isin(repeated)]
+    follows = (unique.diff().abs() <= _NEIGHBOURS) & (unique.index.to_series().diff() <= _NEIGHBOURS)
+    runs = unique[follows | follows.shift(-1, fill_value=False)]
+    steps = np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)
+    near_ours, near_theirs = (np.add.outer(np.asarray(rows), steps).ravel() for rows in (runs, runs.index))
+    in_runs = _same_words(ours[ours.index.isin(near_ours)], theirs[theirs.index.isin(near_theirs)])
+
+    left = theirs.drop(in_runs.index)
+    others = _same_words(ours.drop(in_runs), left)
+    # A number or a time of its own speaks for a new message, so then it takes several texts.
+    fewest = _OVERLAP_TEXTS if (left["has_id"] | left["has_time"]).any() else 1
+    are_many = len(others) >= _OVERLAP_SHARE * len(left) and left["text"][others.index].nunique() >= fewest
+    return pd.concat([in_runs, others]) if are_many else in_runs
 
 
 def _edits(corpus: Corpus, export: Corpus, same_id: pd.Series, ids_hold: bool) -> pd.Series:

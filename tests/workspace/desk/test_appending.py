@@ -121,6 +121,9 @@ def test_a_renumbered_export_is_known_by_its_words_but_one_echo_is_another_citiz
     renumbered = pd.concat([fresh, export()[20:]]).assign(number=range(1000, 1130))
     assert kinds(saved, renumbered) == {SAME_WORDS: 100, NEW: 30}
     assert kinds(saved, renumbered, add_alike=True) == {NEW: 130}
+    assert kinds(saved, renumbered.sample(frac=1, random_state=0)) == {SAME_WORDS: 100, NEW: 30}
+    overlap_and_echo = pd.concat([export()[115:], fresh, export()[:1]]).assign(number=range(36))
+    assert kinds(saved, overlap_and_echo) == {SAME_WORDS: 5, NEW: 31}
     echo = pd.concat([fresh, export(first=7000)[:1]])
     assert kinds(saved, echo) == {NEW: 31}
     assert kinds(saved, echo, add_alike=False) == {NEW: 30, SAME_WORDS: 1}
