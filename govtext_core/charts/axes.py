@@ -6,8 +6,8 @@ from typing import Any
 import altair as alt
 
 _WIDEST = 480  # pixels
-_IS_LONG = "length(datum.value) > 14 && test(regexp('^[^ ]*[\u4e00-\u9fff][^ ]*$'), datum.value)"
-_HALF = "ceil(length(datum.value) / 2)"
+_IS_LONG = "length(datum.label) > 14 && test(regexp('^[^ ]*[\u4e00-\u9fff][^ ]*$'), datum.label)"
+_HALF = "ceil(length(datum.label) / 2)"
 
 
 def name_axis(two_lines: bool = False) -> dict[str, Any]:
@@ -15,8 +15,8 @@ def name_axis(two_lines: bool = False) -> dict[str, Any]:
     axis: dict[str, Any] = {"labelLimit": _WIDEST, "maxExtent": _WIDEST + 20, "ticks": False}
     axis |= {"labelOverlap": False, "labelFlush": False}
     if two_lines:
-        halves = f"[slice(datum.value, 0, {_HALF}), slice(datum.value, {_HALF})]"
-        axis["labelExpr"] = f"{_IS_LONG} ? {halves} : datum.value"
+        halves = f"[slice(datum.label, 0, {_HALF}), slice(datum.label, {_HALF})]"
+        axis["labelExpr"] = f"{_IS_LONG} ? {halves} : datum.label"
         axis["labelOffset"] = alt.expr(f"{_IS_LONG} ? -6 : 0")
         axis["labelLineHeight"] = 12
     return axis

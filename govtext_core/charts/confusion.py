@@ -81,10 +81,11 @@ def _column_names(classes: list[str], font: int) -> dict[str, Any]:
         return {"labelAngle": 0}
     if text_width("".join(classes)) < 0.9 * len("".join(classes)):
         return {"labelAngle": -45 if len(classes) <= 20 else -90}
+    # A line for each character. Unseen ones go first, so that every name ends at its column.
     lines = max(map(len, classes))
     return {
         "labelAngle": 0,
-        "labelExpr": f"split(pad(datum.value, {lines}, ' ', 'left'), '')",
+        "labelExpr": f"split(pad(datum.label, {lines}, '\u200b', 'left'), '')",
         "labelBaseline": "top",
         "labelLineHeight": font + 1,
         "labelPadding": lines * (font + 1) + 4,

@@ -35,9 +35,10 @@ def diagnosed(assignments: Assignments) -> Assignments:
     if "confidence" in astray:
         is_outvoted |= (astray["confidence"] > _SURE) & (votes["predicted"] > 2 * votes["label"])
         is_outvoted &= astray["confidence"] > _LIKELY
-    is_split = (votes["predicted"] >= _SOME) & (votes["label"] > 0)
-    pair = np.sort(astray[["label", "predicted"]].to_numpy(), axis=1).T.tolist()
-    is_overlap = (votes["predicted"] >= _SOME) & (is_split.groupby(pair).transform("sum") >= _FEWEST)
+    # Two functions overlap in every district alike, so their places are pooled.
+    sides = astray[["label", "predicted"]].map(lambda name: assignments.units[name].function)
+    goes_there_too, pair = votes["function"] >= _SOME, np.sort(sides.to_numpy(), axis=1).T.tolist()
+    split = (goes_there_too & (votes["label"] > 0)).groupby(pair).transform("sum")
 
     # The first that fits is the cause. A small class has no precedents, so it must not be outvoted.
     rules = [
@@ -49,7 +50,7 @@ def diagnosed(assignments: Assignments) -> Assignments:
         (is_outvoted & (votes["against"] >= _FEWEST), causes.WRONG_LABEL),
         (by_name == causes.CATCH_ALL, causes.CATCH_ALL),
         (is_small["predicted"], causes.TOO_FEW),
-        (is_overlap, causes.OVERLAP),
+        (goes_there_too & (split >= _FEWEST), causes.OVERLAP),
         (votes["label"] >= _MOST, causes.SLIP),
     ]
     fits, names = zip(*rules, strict=True)
@@ -69,13 +70,17 @@ def _labels(assignments: Assignments) -> pd.Series:
 def _votes(assignments: Assignments, labels: pd.Series) -> pd.DataFrame:
     """Share each row's precedents out: to its `label`, to its `predicted` and to the `leader` among classes.
 
-    `against` is the number of those that went to `predicted`.
+    `function` is the share of `predicted`'s function in any place; `against` counts those of `predicted`.
     """
     astray = assignments.astray
     found = precedents(assignments.corpus, astray.index)
     row, went_to = found["row"], labels.reindex(found["precedent"]).to_numpy()
     weight = found["similarity"] / found["similarity"].groupby(row).transform("sum")
     agrees = {side: went_to == astray.loc[row, side].to_numpy() for side in ("label", "predicted")}
+    functions = pd.Series({name: unit.function for name, unit in assignments.units.items()})
+    agrees["function"] = (
+        functions.reindex(went_to).to_numpy() == functions[astray.loc[row, "predicted"]].to_numpy()
+    )
     votes = pd.DataFrame({side: weight * agrees[side] for side in agrees} | {"against": agrees["predicted"]})
     leader = weight.groupby([row, went_to]).sum().groupby(level=0).max()
     return votes.groupby(row).sum().assign(leader=leader).reindex(astray.index, fill_value=0)

@@ -11,7 +11,6 @@ from govtext_core.evaluation.assignments import Assignments
 from govtext_core.evaluation.findings import findings
 from govtext_core.i18n import N_, _
 from govtext_core.workspace.corpora import SUSPECT_CHECKED
-from pages.widgets.context import view_choices
 from pages.widgets.controls import pick_or_none
 from pages.widgets.review.cases import Cases
 from pages.widgets.text import plain, section
@@ -29,7 +28,7 @@ def why(assignments: Assignments, cases: Cases, key: str) -> None:
     if assignments.astray.empty:
         st.success(_("No message went astray."))
         return
-    opened = view_choices().get("cause")
+    opened = st.query_params.get("cause")
     with st.container(gap="xsmall"):
         for cause, row in causes.summary(assignments.astray).iterrows():
             with st.container(border=True, gap="xsmall", key=f"cause_{_key(cause)}"):
@@ -46,7 +45,7 @@ def bullets(sentences: list[str]) -> None:
 
 
 def _describe(cause: str, row: pd.Series, is_open: bool) -> None:
-    count, finding, step, buttons = st.columns([2, 9, 6, 3], vertical_alignment="center")
+    count, finding, step, buttons = st.columns([2, 11, 6, 3], vertical_alignment="center")
     with count.container(gap=None):
         st.markdown(f"**{row['messages']:,}** &ensp;:gray[{row['share']:.0%}]")
         st.progress(row["share"])
@@ -55,7 +54,11 @@ def _describe(cause: str, row: pd.Series, is_open: bool) -> None:
         st.caption(plain(row["chiefly"]))
     step.markdown(f":small[**{_('What to do')}** &ensp;{row['step']}]")
     with buttons.container(gap=None):
-        toggle = partial(view_choices().update, cause="" if is_open else _key(cause))
+        toggle = (
+            partial(st.query_params.pop, "cause", None)
+            if is_open
+            else partial(st.query_params.update, cause=_key(cause))
+        )
         label = _("Hide the messages") if is_open else _("List the messages")
         st.button(label, key=f"list_{_key(cause)}_{is_open}", on_click=toggle, width="stretch")
 
@@ -70,7 +73,7 @@ def _list(assignments: Assignments, cases: Cases, cause: str) -> None:
             st.page_link(f"pages/{page}.py", label=_(title), icon=":material/arrow_forward:")
     if cause == causes.WRONG_LABEL:  # like the suspect labels, this list must not be able to raise a score
         cases = replace(cases, reason=SUSPECT_CHECKED)
-    shown = assignments.shown(rows[involved == only] if only else rows)
+    shown = assignments.shown(rows[involved == only] if only else rows).drop(columns=_("Cause"))
     cases.show(shown, " · ".join(filter(None, [_(cause), only])), _key(cause))
 
 

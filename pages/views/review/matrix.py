@@ -17,7 +17,6 @@ _SIZES = (16, 32, 48, 80)  # more columns would leave no room for their names
 
 
 def matrix(assignments: Assignments, cases: Cases, key: str) -> None:
-    headline(assignments.scores)
     offered = groupings(assignments)
     names: dict[Shares, str] = {"counts": _("Counts"), "rows": _("By row"), "columns": _("By column")}
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -45,6 +44,7 @@ def matrix(assignments: Assignments, cases: Cases, key: str) -> None:
     for cell in selected(chart, f"matrix_{key}_{grouping}", "cell"):
         label, predicted = cell["label"], cell["predicted"]
         cases.show(assignments.shown(assignments.between(label, predicted, groups)), f"{label} → {predicted}")
+    headline(assignments.scores)
     section(_("By class"))
     per_class(assignments.scores)
 
