@@ -1,98 +1,84 @@
 """Call recordings become a table of messages, through Whisper."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from govtext_core.i18n import N_, UserError, _
+from govtext_core.pretrained import Device
+from govtext_core.pretrained.audio import RATE, Sound, read_sound, speech_windows
 from govtext_core.pretrained.hub import fetch, reading
 from govtext_core.progress import SILENT, Progress
 
 DEFAULT_WHISPER = "openai/whisper-large-v3-turbo"
 AUDIO_SUFFIXES = (".wav", ".mp3", ".m4a", ".aac", ".amr", ".flac", ".ogg", ".opus", ".wma")
 
-_FORMATS = "wav,mp3,mov,aac,amr,flac,ogg,asf"  # no playlist, which could name other files and hosts
-_RATE = 16_000
-_FRAME = _RATE // 10
-_WINDOW, _SHORTEST_WINDOW = 300, 200  # frames; Whisper hears 30 seconds at a time
-_SILENCE = 0.001  # a frame's root mean square: 60 dB below full scale
-_NO_SPEECH = 0.8
+_GPU_BATCH = 8  # windows
+_NO_SPEECH = 0.8  # the chance above which a model that can tell is believed
+_SURE_OF_LANGUAGE = 0.8  # the chance from which a window keeps its own language, whatever the call's is
+_TEMPERATURES = (0.0, 0.4, 0.8)
+
+_Window = tuple[np.ndarray, str | None]  # samples, and their language if it is known
 
 
 def transcribe(
     recordings: Sequence[Path],
     model: str = DEFAULT_WHISPER,
     language: str | None = None,
-    device: str = "auto",
+    device: Device = "auto",
     progress: Progress = SILENT,
 ) -> pd.DataFrame:
-    """A row for each recording. One that is silent or unreadable has no text, and a note that says which.
+    """Return a row for each recording: its name, its length, its text, and a note if anything is amiss.
 
-    `language` is a code such as "zh"; without one, each recording's own is detected.
+    `language` is a code such as "zh"; without one, it is detected, and may change within a recording.
     """
     if not recordings:
         raise UserError("Choose at least one recording.")
-    if not find_spec("av"):
+    if not (find_spec("av") and find_spec("silero_vad")):
         raise UserError('Reading recordings needs an extra; install it with: pip install "govtext[speech]"')
     whisper = _Whisper(model, language, device, progress.part(0, 0.1))
     rows = []
     for number, path in enumerate(recordings):
         step = progress.part(0.1, 1).part(number / len(recordings), (number + 1) / len(recordings))
         step(N_("Transcribing recordings"))
-        if (samples := _decode(path)) is None:
-            rows.append((path.name, np.nan, "", _("The file cannot be read as audio.")))
-        else:
-            text = whisper.text(samples, step)
-            rows.append(
-                (path.name, round(len(samples) / _RATE, 1), text, "" if text else _("No speech was heard."))
-            )
+        sound = read_sound(path)
+        text = whisper.text(speech_windows(sound.samples), step)
+        rows.append((path.name, round(len(sound.samples) / RATE, 1) or np.nan, text, _note(sound, text)))
     if not any(text for _name, _seconds, text, _note in rows):
         raise UserError("No recording holds speech that can be read; check that they play.")
     columns = [_("Recording file name"), _("Duration (seconds)"), _("Transcript"), _("Recording note")]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _decode(path: Path) -> np.ndarray | None:
-    """Mono at Whisper's rate, or None if the file is not audio."""
-    import av
-
-    resampler = av.AudioResampler("flt", "mono", _RATE)
-    try:
-        with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _FORMATS}) as container:
-            frames = [own for frame in container.decode(audio=0) for own in resampler.resample(frame)]
-            frames += resampler.resample(None)
-    except (av.FFmpegError, OSError, IndexError, ValueError):
-        return None
-    return np.concatenate([np.empty(0, np.float32), *(frame.to_ndarray()[0] for frame in frames)])
+def _note(sound: Sound, text: str) -> str:
+    if sound.is_damaged and not len(sound.samples):
+        return _("The file cannot be read as audio.")
+    if sound.is_damaged:
+        return _("Part of the file is damaged; the rest was transcribed.")
+    return "" if text else _("No speech was heard.")
 
 
-def _windows(samples: np.ndarray) -> Iterator[slice]:
-    """Stretches of at most 30 seconds, cut in pauses. Whisper invents words for silence: it is left out."""
-    loudness = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME).std(axis=1)
-    hiss = np.quantile(loudness, 0.05) if len(loudness) else 0
-    sounding, end = np.flatnonzero(loudness > max(_SILENCE, 1.5 * hiss)), 0
-    while len(sounding := sounding[sounding >= end]):
-        start = max(sounding[0] - 2, end)
-        end = start + _WINDOW
-        if end < len(loudness):
-            pauses = np.convolve(loudness[start + _SHORTEST_WINDOW : end], np.ones(3), "valid")
-            end = start + _SHORTEST_WINDOW + 1 + int(pauses.argmin())
-        yield slice(start * _FRAME, end * _FRAME)
+class _Heard(NamedTuple):
+    """What Whisper made of one window."""
+
+    text: str | None  # None while its language is in doubt
+    languages: np.ndarray  # the chance of each
 
 
 class _Whisper:
-    def __init__(self, name: str, language: str | None, device: str, progress: Progress) -> None:
+    def __init__(self, name: str, language: str | None, device: Device, progress: Progress) -> None:
         import torch
         from transformers import WhisperConfig, WhisperForConditionalGeneration, WhisperProcessor
 
-        accelerator = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        if device not in ("auto", "cpu", accelerator.type):
-            raise UserError("torch finds no {device} device on this machine; choose cpu.", device=device)
-        target = torch.device("cpu") if device == "cpu" else accelerator
+        from govtext_core.pretrained.devices import Shrinking, torch_device
+
+        target = torch_device(device)
+        self.batch, self.shrinking = 1 if target.type == "cpu" else _GPU_BATCH, Shrinking()
         folder = fetch(name, progress)
         progress(N_("Loading the pretrained model"), 1)
         with reading(name):
@@ -105,11 +91,11 @@ class _Whisper:
                 folder,
                 dtype=torch.float16 if target.type == "cuda" else torch.float32,
                 attn_implementation="sdpa",
-                use_safetensors=True,
+                weights_only=True,
                 local_files_only=True,
                 trust_remote_code=False,
             )
-        self.model.to(target)
+        Shrinking().run(lambda size: self.model.to(target), 1)  # for its sentence, if the model does not fit
         marks = getattr(self.model.generation_config, "lang_to_id", {})  # an English-only model has none
         self.languages = {mark.strip("<|>"): number for mark, number in marks.items()}
         if language and language not in (self.languages or ["en"]):
@@ -118,36 +104,83 @@ class _Whisper:
             )
         self.language = language
 
-    def text(self, samples: np.ndarray, progress: Progress) -> str:
+    def text(self, windows: list[np.ndarray], progress: Progress) -> str:
+        """A window whose language is unclear waits until the rest of the call can be weighed in."""
         import torch
-        from opencc import OpenCC
 
-        torch.manual_seed(0)  # a stretch that comes out as nonsense is tried again by sampling
-        pieces, language, config = [], self.language, self.model.generation_config
-        for window in _windows(samples):
-            progress(N_("Transcribing recordings"), window.start / len(samples))
-            heard = self.processor(audio=samples[window], sampling_rate=_RATE, return_tensors="pt")
-            features = heard.input_features.to(self.model.device, self.model.dtype)
-            with torch.no_grad():
-                encoded = self.model.get_encoder()(features)
-                opening = torch.tensor([[config.decoder_start_token_id]], device=features.device)
-                chances = (
-                    self.model(encoder_outputs=encoded, decoder_input_ids=opening).logits[0, 0].softmax(0)
-                )
-            # Whisper's first token names the language, or says that nobody speaks.
-            if chances[config.no_timestamps_token_id - 1] > _NO_SPEECH:
-                continue
-            spoken = language or max(
-                self.languages, key=lambda code: chances[self.languages[code]], default=None
+        torch.manual_seed(0)  # a window that ends in a loop is tried again by sampling
+        heard = self._heard([(window, self.language) for window in windows], progress.part(0, 0.8))
+        in_call = sum(len(window) * one.languages for window, one in zip(windows, heard, strict=True))
+        unclear = {
+            at: (windows[at], list(self.languages)[(one.languages * in_call).argmax()])
+            for at, one in enumerate(heard)
+            if one.text is None
+        }
+        for at, one in zip(unclear, self._heard([*unclear.values()], progress.part(0.8, 1)), strict=True):
+            heard[at] = one
+        return " ".join(one.text for one in heard if one.text)
+
+    def _heard(self, windows: list[_Window], progress: Progress) -> list[_Heard]:
+        heard: list[_Heard] = []
+        while len(heard) < len(windows):
+            progress(N_("Transcribing recordings"), len(heard) / len(windows))
+            heard += self.shrinking.run(partial(self._first, windows[len(heard) :]), self.batch)
+        return heard
+
+    def _first(self, windows: list[_Window], count: int) -> list[_Heard]:
+        """Transcribe the first `count` windows as one batch."""
+        import torch
+
+        config, device = self.model.generation_config, self.model.device
+        sounds, known = zip(*windows[:count], strict=True)
+        features = self.processor(audio=list(sounds), sampling_rate=RATE, return_tensors="pt")
+        with torch.no_grad():
+            states = self.model.get_encoder()(features.input_features.to(device, self.model.dtype))[0]
+            opening = torch.full((len(states), 1), config.decoder_start_token_id, device=device)
+            logits = self.model(encoder_outputs=(states,), decoder_input_ids=opening).logits[:, 0]
+        # Whisper's first token names the language, or says that nobody speaks.
+        chances = logits.float().softmax(1).cpu().numpy()
+        speaks = chances[:, config.no_timestamps_token_id - 1] <= _NO_SPEECH
+        languages = chances[:, list(self.languages.values())] * speaks[:, None]
+        spoken = {
+            at: known[at] or self._clear_language(languages[at]) for at in np.flatnonzero(speaks).tolist()
+        }
+        texts = self._written(states, {at: code for at, code in spoken.items() if code})
+        return [_Heard(texts.get(at) if speaks[at] else "", languages[at]) for at in range(len(states))]
+
+    def _clear_language(self, chances: np.ndarray) -> str | None:
+        if not self.languages:
+            return "en"
+        is_clear = chances.max() >= _SURE_OF_LANGUAGE * chances.sum()
+        return list(self.languages)[chances.argmax()] if is_clear else None
+
+    def _written(self, states: Any, spoken: dict[int, str]) -> dict[int, str]:
+        """Write out the encoded windows that `spoken` gives a language for.
+
+        Only text that runs to the limit is tried again. Whisper's own test, how well the text compresses,
+        also rejects an announcement that is really repeated, and much ordinary Chinese.
+        """
+        from opencc import OpenCC
+        from transformers.modeling_outputs import BaseModelOutput
+
+        texts, waiting = {}, list(spoken)
+        for temperature in _TEMPERATURES:
+            if not waiting:
+                break
+            task = (
+                {"language": [spoken[at] for at in waiting], "task": "transcribe"} if self.languages else {}
             )
             tokens = self.model.generate(
-                encoder_outputs=encoded,
-                **({"language": spoken, "task": "transcribe"} if self.languages else {}),
-                temperature=(0.0, 0.4, 0.8),
-                compression_ratio_threshold=1.35,
+                encoder_outputs=BaseModelOutput(states[waiting]),
+                temperature=temperature,
+                force_unique_generate_call=True,
+                **task,
             )
-            if piece := self.processor.decode(tokens[0], skip_special_tokens=True).strip():
-                pieces.append(piece)
-                language = spoken
-        text = " ".join(pieces)
-        return OpenCC("t2s").convert(text) if language in ("zh", "yue") else text
+            texts |= zip(waiting, self.processor.batch_decode(tokens, skip_special_tokens=True), strict=True)
+            has_ended = (tokens[:, -1] == self.model.generation_config.eos_token_id).tolist()
+            waiting = [at for at, ended in zip(waiting, has_ended, strict=True) if not ended]
+        simplified = OpenCC("t2s").convert
+        return {
+            at: (simplified(text) if spoken[at] in ("zh", "yue") else text).strip()
+            for at, text in texts.items()
+        }

@@ -5,15 +5,18 @@ import subprocess
 
 import numpy as np
 import pytest
+import torch
 
 from govtext_core import i18n
 from govtext_core.i18n import UserError
-from govtext_core.pretrained import speech
+from govtext_core.pretrained import audio, speech
 from govtext_core.pretrained.hub import fetch
+from govtext_core.progress import SILENT
 from govtext_core.tables.roles import guess_roles
 from govtext_core.text.normalising import normalise
 
 av = pytest.importorskip("av")
+pytest.importorskip("silero_vad")
 RATE = 16_000
 
 
@@ -32,7 +35,7 @@ def say(tmp_path):
 
     def spoken(text, voice="en-us"):
         subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "-w", tmp_path / "said.wav", text], check=True)
-        return speech._decode(tmp_path / "said.wav")
+        return audio.read_sound(tmp_path / "said.wav").samples
 
     return spoken
 
@@ -84,11 +87,60 @@ def test_chinese_comes_out_simplified_under_chinese_headings(whisper, say, tmp_p
 
 
 def test_long_speech_is_cut_in_its_pauses_and_none_is_lost(say):
-    samples = np.tile(say("The lift has been out of order for a week."), 25)
-    windows = list(speech._windows(samples))
-    assert len(windows) > 2 and all(window.stop - window.start <= 30 * RATE for window in windows)
-    assert sum((samples[window] ** 2).sum() for window in windows) == pytest.approx((samples**2).sum(), 1e-4)
-    assert all(abs(samples[window.stop - 400 : window.stop + 400]).max() < 0.01 for window in windows[:-1])
+    samples = np.tile(say("The lift has been out of order for a week."), 23)
+    windows = audio.speech_windows(samples)
+    assert len(windows) > 2 and all(len(window) <= 30 * RATE for window in windows)
+    assert sum((window**2).sum() for window in windows) == pytest.approx((samples**2).sum(), 1e-3)
+    assert all(abs(window[-200:]).max() < 0.01 for window in windows)
+
+
+def melody(seconds):
+    """Plucked chords with overtones, as on hold."""
+    time, random = np.arange(RATE // 2) / RATE, np.random.default_rng(0)
+    pitches = 220 * 2 ** (random.choice([0, 2, 4, 7, 9, 12], (2 * seconds, 2)) / 12)
+    tones = np.sin(2 * np.pi * pitches[..., None, None] * np.arange(1, 5)[:, None] * time)
+    return (0.04 * tones.sum(axis=(1, 2)) * np.exp(-4 * time)).ravel().astype(np.float32)
+
+
+def test_music_ringing_and_hum_never_reach_whisper(say):
+    time = np.arange(10 * RATE) / RATE
+    ringing = 0.3 * np.sin(2 * np.pi * 450 * time) * (time % 5 < 1)
+    hum = 0.05 * np.sin(2 * np.pi * 50 * time) + np.random.default_rng(0).normal(0, 0.01, len(time))
+    for sound in (melody(10), ringing, hum, 0 * time):
+        assert audio.speech_windows(sound.astype(np.float32)) == []
+    words = say("The street light near my house is broken.")
+    [window] = audio.speech_windows(np.concatenate([melody(10), words, melody(10)]))
+    assert len(window) == pytest.approx(len(words), abs=3 * RATE)  # of 20 seconds of music
+
+
+def test_a_damaged_file_keeps_what_can_be_decoded(say, tmp_path):
+    words = say("The street light near my house is broken.")
+    one = record(tmp_path / "one.mp3", [words], "libmp3lame", 48_000).read_bytes()
+    other = record(tmp_path / "other.mp3", [words, words], "libmp3lame", 16_000).read_bytes()
+    flac = record(tmp_path / "one.flac", [words], "flac").read_bytes()
+    files = {"joined.mp3": (one + other, 2), "twice.mp3": (one + one, 2), "short.flac": (flac[:-900], 1)}
+    for name, (content, times) in files.items():
+        (tmp_path / name).write_bytes(content)
+        assert len(audio.read_sound(tmp_path / name).samples) == pytest.approx(times * len(words), rel=0.2)
+
+
+def test_a_greeting_a_repeated_announcement_and_another_language(whisper, say, tmp_path, monkeypatch):
+    announcement = np.tile(say("Thank you for calling. Please hold the line."), 4)
+    call = say("Buenos días. No tenemos agua en mi casa desde el lunes, y necesitamos ayuda por favor.", "es")
+    path = record(tmp_path / "call.wav", [np.concatenate([announcement, melody(5), call, melody(4), call])])
+    sizes, first = [], speech._Whisper._first
+
+    def on_a_small_card(self, windows, count):
+        self.batch = 8
+        sizes.append(count)
+        if count > 2:
+            raise torch.OutOfMemoryError
+        return first(self, windows, count)
+
+    monkeypatch.setattr(speech._Whisper, "_first", on_a_small_card)
+    [text] = speech.transcribe([path], whisper, None, "cpu")["Transcript"]
+    assert "calling" in text and text.count("casa") == 2
+    assert sizes[:4] == [1, 8, 4, 2]
 
 
 def test_mistakes_are_explained(whisper, tmp_path, monkeypatch):
@@ -100,3 +152,16 @@ def test_mistakes_are_explained(whisper, tmp_path, monkeypatch):
     monkeypatch.setattr(speech, "find_spec", lambda name: None)
     with pytest.raises(UserError, match="pip install"):
         speech.transcribe([empty], whisper, None, "cpu")
+
+
+def test_text_that_never_ends_is_tried_again(whisper, say, monkeypatch):
+    model, temperatures = speech._Whisper(whisper, "en", "cpu", SILENT), []
+    generate = model.model.generate
+
+    def cut_off_once(temperature, **options):
+        temperatures.append(temperature)
+        return generate(temperature=temperature, max_new_tokens=40 if temperature else 2, **options)
+
+    monkeypatch.setattr(model.model, "generate", cut_off_once)
+    assert len(model.text([say("Please help me, we have no money.")], SILENT).split()) > 4
+    assert temperatures == [0, 0.4]

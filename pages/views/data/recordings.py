@@ -10,6 +10,7 @@ from govtext_core.workspace.jobs import Job
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.transcription import Transcription
 from pages.widgets.access import choose_pretrained
+from pages.widgets.actions import action_button
 from pages.widgets.context import choose, fragment, workspace
 from pages.widgets.jobs import job_status
 from pages.widgets.plan import announce_download
@@ -17,7 +18,7 @@ from pages.widgets.text import plain
 
 
 def recordings() -> None:
-    listed = [job for job in jobs.list_jobs(workspace(), TRAINING) if job.row["kind"] == Transcription.kind()]
+    listed = [job for job in jobs.list_jobs(workspace(), TRAINING) if job.kind == Transcription.kind()]
     with st.expander(_("Or transcribe call recordings"), icon=":material/call:"):
         _form()
     for job in listed:
@@ -42,12 +43,15 @@ def _form() -> None:
     if not files:
         return
     announce_download(model)
-    if st.button(_("Transcribe"), type="primary"):
-        task = Transcription(name=_("{n} recordings", n=len(files)), model=model, language=language or None)
+    task = Transcription(name=_("{n} recordings", n=len(files)), model=model, language=language or None)
+
+    def start() -> None:
         task.keep(workspace(), [Upload(file.name, file.getvalue()) for file in files])
         st.session_state["transcribing"] = jobs.submit(workspace(), task).id
         st.session_state["uploads"] += 1
-        st.rerun()
+
+    target = (*(file.file_id for file in files), model, language)
+    action_button(_("Transcribe"), start, "transcribe", target, type="primary")
 
 
 def _status(job: Job) -> None:
@@ -58,8 +62,6 @@ def _status(job: Job) -> None:
         st.rerun()
     with st.container(border=True):
         st.markdown(f"**{plain(task.title)}**")
-        job_status(now)
-        if now.state not in jobs.ACTIVE and st.button(_("Delete the recordings"), key=f"discard_{job.id}"):
-            now.dismiss()
-            task.discard(workspace())
-            st.rerun()
+        job_status(now, on_dismiss=lambda: task.discard(workspace()))
+        if now.state not in jobs.ACTIVE:
+            st.caption(_("The recordings stay in the workspace until you dismiss this."))
