@@ -1,9 +1,7 @@
 """Places for messages on a flat map, such that like ones lie together."""
 
-import io
-import re
+import itertools
 import warnings
-from contextlib import redirect_stdout
 from importlib import import_module
 from inspect import isfunction
 from types import ModuleType
@@ -25,11 +23,12 @@ _FEWEST = 5
 _SKETCHED = 3000
 _DIMENSIONS = 100
 _NEIGHBOURS = 15
-_ITERATIONS = 750
+_EXAGGERATED, _ORDINARY = 250, 500  # t-SNE's iterations, in its two phases
+_REPORT_EVERY = 25
 
 
 def map_rows(corpus: Corpus, most: int) -> pd.Index:
-    """The messages with text, in an order of which any beginning is a sample that keeps the small classes.
+    """List the messages with text, so that any beginning of the list is a sample with the small classes.
 
     Classes are drawn in proportion to their size, but none as if it were under half the mean size.
     """
@@ -45,32 +44,27 @@ def map_rows(corpus: Corpus, most: int) -> pd.Index:
 
 
 def sketch(corpus: Corpus) -> pd.DataFrame:
-    """`x` and `y` for some rows at once: the two principal components of their wording."""
+    """Give some rows an `x` and `y` quickly: the two principal components of their wording."""
     rows = map_rows(corpus, _SKETCHED)
     return pd.DataFrame(_principal(wording_embeddings(corpus, rows, 12), 2), rows, ["x", "y"])
 
 
 def wording_embeddings(corpus: Corpus, rows: pd.Index, dimensions: int = _DIMENSIONS) -> np.ndarray:
-    """Latent semantic analysis of character n-grams, by a randomised SVD that needs no slow import."""
-    vectors, _ = shared_vectors(
+    """Embed the rows by latent semantic analysis of their character n-grams."""
+    from sklearn.utils.extmath import randomized_svd
+
+    vectors, _columns = shared_vectors(
         ngram_counts(corpus.preparation, corpus.messages[["title", "body"]].loc[rows])
     )
     if not vectors.nnz:
         raise UserError("These messages have no wording in common, so they cannot be mapped.")
-    learners = vectors[: 2 * LANDMARKS]
-    dimensions = min(
-        dimensions, round(1.5 * len(rows) ** 0.5)
-    )  # few messages have few subjects; more is noise
-    basis = np.random.default_rng(0).standard_normal((learners.shape[0], dimensions), dtype=np.float32)
-    for _ in range(4):
-        basis = np.linalg.qr(learners @ (learners.T @ basis)).Q
-    directions = learners.T @ basis
-    squares, turn = np.linalg.eigh(directions.T @ directions)
-    return _unit(vectors @ (directions @ (turn / np.sqrt(squares.clip(1e-3)))))
+    few = round(1.5 * len(rows) ** 0.5)  # few messages have few subjects, and more dimensions are noise
+    *_, directions = randomized_svd(vectors[: 2 * LANDMARKS], min(dimensions, few), n_iter=4, random_state=0)
+    return _unit(vectors @ directions.T)
 
 
 def project(embeddings: np.ndarray, method: Method, progress: Progress = SILENT) -> np.ndarray:
-    """Two coordinates for each row. The first rows are the landmarks."""
+    """Give each row two coordinates. The first rows are the landmarks."""
     points = _unit(_principal(_unit(embeddings), _DIMENSIONS))
     # Identical rows are laid out once: the methods would scatter them, or fail on having nothing else.
     _, firsts = np.unique(points[:LANDMARKS].round(4) + 0, axis=0, return_index=True)
@@ -88,22 +82,25 @@ def project(embeddings: np.ndarray, method: Method, progress: Progress = SILENT)
 
 
 def _tsne(points: np.ndarray, progress: Progress) -> np.ndarray:
-    from sklearn.manifold import TSNE
+    from openTSNE import TSNE
 
-    class Log(io.StringIO):
-        """scikit-learn tells how far it is only by printing."""
+    done = itertools.count(_REPORT_EVERY, _REPORT_EVERY)
 
-        def write(self, text: str) -> int:
-            if iteration := re.search(r"Iteration (\d+)", text):
-                progress(N_("Laying out the map"), int(iteration[1]) / _ITERATIONS)
-            return len(text)
+    def report(*_state: object) -> None:
+        progress(N_("Laying out the map"), next(done) / (_EXAGGERATED + _ORDINARY))
 
     progress(N_("Laying out the map"))
-    perplexity = min(30, (len(points) - 1) / 3)
-    with redirect_stdout(Log()):
-        return TSNE(perplexity=perplexity, max_iter=_ITERATIONS, random_state=0, verbose=2).fit_transform(
-            points
-        )
+    model = TSNE(
+        perplexity=min(30, (len(points) - 1) / 3),
+        early_exaggeration_iter=_EXAGGERATED,
+        n_iter=_ORDINARY,
+        neighbors="exact",
+        callbacks=report,
+        callbacks_every_iters=_REPORT_EVERY,
+        negative_gradient_method="bh",
+        random_state=0,
+    )
+    return np.asarray(model.fit(points))
 
 
 def _umap(points: np.ndarray, progress: Progress) -> np.ndarray:
@@ -122,7 +119,7 @@ def _umap(points: np.ndarray, progress: Progress) -> np.ndarray:
 
 
 def _import_umap() -> ModuleType:
-    """Left alone, the first import compiles for over a minute: each function that declares its types.
+    """Import UMAP without the minute in which it compiles every function that declares its types.
 
     A map calls almost none of those, so they lose the declaration and are compiled if they are called.
     The small helpers keep theirs, because the random numbers rely on them.
@@ -143,8 +140,11 @@ def _import_umap() -> ModuleType:
 
 
 def _principal(points: np.ndarray, dimensions: int) -> np.ndarray:
-    centred = np.pad(points - points.mean(axis=0), ((0, 0), (0, max(2 - points.shape[1], 0))))
-    return centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1][:, :dimensions]
+    from sklearn.decomposition import PCA
+
+    points = np.pad(points, ((0, 0), (0, max(2 - points.shape[1], 0))))
+    with np.errstate(invalid="ignore"):  # identical rows have no variance to share out
+        return PCA(min(dimensions, *points.shape), svd_solver="covariance_eigh").fit_transform(points)
 
 
 def _unit(points: np.ndarray) -> np.ndarray:
@@ -152,7 +152,7 @@ def _unit(points: np.ndarray) -> np.ndarray:
 
 
 def densest_places(places: pd.DataFrame, classes: pd.Series) -> pd.DataFrame:
-    """For each class, the largest first, the `x` and `y` of its point with most others of it nearby.
+    """Find for each class, the largest first, the `x` and `y` of its point with most of the class nearby.
 
     The mean of a class that lies in two patches would fall between them.
     """

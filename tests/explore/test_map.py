@@ -40,7 +40,7 @@ def test_the_sketch_already_keeps_subjects_together(language):
     assert agreement(places.to_numpy(), corpus.labels[places.index]) > 0.8
 
 
-@pytest.mark.parametrize("method", ["tsne", pytest.param("umap", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("method", ["tsne", "umap"])
 def test_a_layout_keeps_subjects_together_beyond_its_landmarks_too(monkeypatch, method):
     monkeypatch.setattr(projection, "LANDMARKS", 90)
     corpus = samples.corpus(60)
