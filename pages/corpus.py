@@ -1,6 +1,7 @@
 from govtext_core.i18n import _
 from govtext_core.tables.roles import label_columns, reply_time_column
-from pages.views.corpus.edits import edit_classes, edit_words, phrases
+from pages.views.corpus.classes import edit_classes
+from pages.views.corpus.edits import edit_words, phrases
 from pages.views.corpus.shape import crossed, overview, reply_times
 from pages.views.corpus.texts import class_terms, finder, near_duplicates
 from pages.widgets.context import need_corpus

@@ -1,29 +1,36 @@
+from functools import partial
+
 import streamlit as st
 
 from govtext_core.charts.bars import bar_chart
 from govtext_core.charts.palette import class_colours
 from govtext_core.corpus.cleaning import DUPLICATE, EMPTY, UNLABELLED, left_out
-from govtext_core.corpus.corpus import read_corpus
+from govtext_core.corpus.corpus import Corpus, read_corpus
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.corpus.summary import class_counts
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus, add_corpus
 from govtext_core.workspace.demo import delete_demo
+from govtext_core.workspace.todays_labels import as_of_today
 from pages.views.data.recordings import recordings
-from pages.widgets.actions import confirmed_button
+from pages.widgets.actions import act_now, confirmed_button, may_change
 from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, current_corpus, workspace
-from pages.widgets.files import choose_roles, uploaded
-from pages.widgets.tables import (
-    show_messages,
-    show_table,
-)
+from pages.widgets.files import choose_roles, say_sheets_left_out, uploaded
+from pages.widgets.tables import show_messages, show_table
 from pages.widgets.text import corpus_name, heading, plain, section
+
+
+def add(name: str, corpus: Corpus) -> None:
+    st.session_state["uploads"] += 1
+    choose(corpus=add_corpus(workspace(), name, corpus).id, run=None)
 
 
 def deletion(saved: SavedCorpus) -> None:
     def delete() -> str:
         (delete_demo if saved.invented else SavedCorpus.delete)(saved)
         st.cache_data.clear()
+        choose(corpus=None, run=None)
         return _("“{name}” was deleted.", name=saved.name)
 
     facts = {"name": saved.name, "n": saved.rows}
@@ -39,21 +46,21 @@ def deletion(saved: SavedCorpus) -> None:
 heading(_("Load messages"), _("What is in the file, and was it read as you meant?"))
 
 # A new key empties the uploader, so that a file is added once.
-if upload := uploaded(f"upload_{st.session_state.setdefault('uploads', 0)}", read_corpus):
-    choose(corpus=add_corpus(workspace(), *upload).id, run=None)
-    st.session_state["uploads"] += 1
-    st.rerun()
+uploader = f"upload_{st.session_state.setdefault('uploads', 0)}"
+if not may_change():
+    st.caption(_("You may look, but not change anything."))
+elif upload := uploaded(uploader, read_corpus):
+    act_now(partial(add, *upload))
 recordings()
 
 if (saved := current_corpus()) is None:
     st.stop()
 section(plain(corpus_name(saved)))
 corpus = saved.open()
-if sheets := corpus.table.attrs.get("sheets_left_out"):
-    st.caption(plain(_("These sheets hold no messages and were not read: {names}", names=", ".join(sheets))))
+say_sheets_left_out(corpus.table)
 choices, preview = st.columns([1, 4])
 with preview:
-    show_table(corpus.table, "messages", height=330)
+    show_table(as_of_today(saved).table, "messages", height=330)
 with choices:
     if (roles := choose_roles(corpus.table, saved.roles, f"{saved.id}_{hash(saved.roles)}")) != saved.roles:
         saved.set_roles(roles)
@@ -74,7 +81,12 @@ with cleaning:
     names = {reason: f"{_(reason)} {count}" for reason, count in counts.items()}
     reason = st.pills(_("Cleaning"), names, format_func=names.__getitem__, label_visibility="collapsed")
     if reason:
-        show_messages(corpus, corpus.labels[reasons == reason].to_frame(_("Label")), reason)
+        show_messages(
+            corpus,
+            corpus.labels[reasons == reason].to_frame(label_heading(corpus)),
+            reason,
+            subject=_(reason),
+        )
     if corpus.is_copy.any():
         st.caption(
             _(

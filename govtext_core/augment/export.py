@@ -6,12 +6,13 @@ from govtext_core.augment.augmenter import augment
 from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.cleaning import left_out
 from govtext_core.corpus.corpus import AUGMENTATION, SOURCE_ID, Corpus
+from govtext_core.corpus.curating import with_labels
 from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT, Progress
 
 
 def labelled_originals(corpus: Corpus) -> pd.DataFrame:
-    """The rows that can be augmented."""
+    """Return the rows that can be augmented."""
     usable = (left_out(corpus) == "") & ~corpus.is_copy
     if not usable.any():
         raise UserError("Augmenting needs labelled messages, and the file has none.")
@@ -19,8 +20,8 @@ def labelled_originals(corpus: Corpus) -> pd.DataFrame:
 
 
 def with_copies(corpus: Corpus, copies: pd.DataFrame) -> pd.DataFrame:
-    """Every row of the corpus, then the copies. A copy has its source's other cells and `source_id`."""
-    table = corpus.table
+    """Return every row with today's label, then the copies, each with its source's other cells and id."""
+    table = with_labels(corpus.table, corpus)
     if not {SOURCE_ID, AUGMENTATION} <= set(table):  # a file that was augmented before keeps its marks
         table = table.rename(columns={name: f"{name}_original" for name in (SOURCE_ID, AUGMENTATION)})
         table = table.assign(**{SOURCE_ID: corpus.ids, AUGMENTATION: ""})

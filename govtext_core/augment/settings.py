@@ -14,9 +14,9 @@ MOST_COPIES_TO_LEVEL = 100  # of one message, so that a class of one does not be
 
 class Augmentation(BaseModel, frozen=True):
     method: Method = "tda"
-    copies: int | None = Field(
-        default=None, ge=0
-    )  # of every message; None adds copies until the classes are level
+    # Of every message. None adds copies until the classes are level.
+    copies: int | None = Field(default=None, ge=0)
+    published: bool = False  # TDA as in its paper: TI extends every message, and RS swaps one pair of words
 
     # TDA's rates. EDA and AEDA are baselines, and keep their published ones.
     insertion_rate: Share = 0.1  # TI, of a message's topic terms that have a synonym

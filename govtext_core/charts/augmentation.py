@@ -9,6 +9,7 @@ import pandas as pd
 
 from govtext_core.augment.operations import Piece
 from govtext_core.charts.axes import name_axis
+from govtext_core.charts.legends import legend_below
 from govtext_core.charts.palette import COLOURS, GREY, MAIN, WARNING
 from govtext_core.evaluation.augmentation_trial import METHODS, Trial
 from govtext_core.i18n import _
@@ -23,7 +24,7 @@ _CHANGES = {
 
 
 def marked_copy(pieces: Iterable[Piece]) -> str:
-    """As HTML. A replaced word stays, struck through, before the one that replaces it."""
+    """Write a copy as HTML. A replaced word stays, struck through, before the one that replaces it."""
 
     def marked(piece: Piece) -> str:
         if piece.change == "kept":
@@ -40,7 +41,7 @@ def marked_copy(pieces: Iterable[Piece]) -> str:
 
 
 def balance_chart(balance: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
-    """From `class_balance`. A click selects `bar`, with its `label`."""
+    """Draw the result of `class_balance`. A click selects `bar`, with its `label`."""
     sizes = balance.assign(**{"0": balance["before"], "1": balance["after"] - balance["before"]})
     bars = sizes.melt(["label", "before", "after"], ["0", "1"], "order", "amount")
     bars["colour"] = bars["label"].map(colours)
@@ -67,13 +68,13 @@ def balance_chart(balance: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
 
 
 def copies_chart(points: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
-    """From `copy_map`. Dragging selects `area`, with ranges of `x` and `y`."""
+    """Draw the result of `copy_map`. Dragging selects `area`, with ranges of `x` and `y`."""
     kinds, classes = [_("Originals"), _("Copies")], sorted(points["label"].unique())
     points = points.assign(kind=np.where(points["copy"] < 0, *kinds))
     is_copy = alt.datum["copy"] >= 0
-    legend = alt.Legend(labelLimit=480, symbolOpacity=1) if len(classes) <= len(COLOURS) else None
+    legend, legend_height = legend_below(classes) if len(classes) <= len(COLOURS) else (None, 0)
     return (
-        alt.Chart(points, height=460)
+        alt.Chart(points, height=460 + legend_height)
         .mark_point(strokeWidth=1.2, opacity=0.7)
         .encode(
             x=alt.X("x:Q", axis=None).scale(zero=False, nice=False, padding=12),
@@ -92,7 +93,7 @@ def copies_chart(points: pd.DataFrame, colours: dict[str, str]) -> alt.Chart:
 
 
 def coherence_chart(coherences: pd.DataFrame, label: str) -> alt.Chart:
-    """One class's coherence at each number of topics, beside the mean of all classes."""
+    """Draw one class's coherence at each number of topics, beside the mean of all classes."""
     names = [_("This class"), _("All classes")]
     mean = coherences.groupby("topics", as_index=False)["coherence"].mean().assign(line=names[1])
     lines = pd.concat([coherences[coherences["label"] == label].assign(line=names[0]), mean])
@@ -111,7 +112,7 @@ def coherence_chart(coherences: pd.DataFrame, label: str) -> alt.Chart:
 
 
 def gain_chart(trial: Trial, small: bool) -> alt.LayerChart:
-    """Each method's gain with its interval. A click selects `bar`, with its `method`."""
+    """Draw each method's gain with its interval. A click selects `bar`, with its `method`."""
     gains = {method: trial.gain(method, small) for method in METHODS}
     rows = pd.DataFrame(
         {"method": method, "name": method.upper(), "value": 100 * gain.value}

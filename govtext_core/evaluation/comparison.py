@@ -59,7 +59,6 @@ def _lower_limit(wins: int, losses: int, rows: int) -> float:
 
 
 def on_common_rows(predictions: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
-    """Return each run's predictions for the rows that all were tested on, under the same label."""
+    """Return each run's predictions for the rows that all were tested on."""
     rows = reduce(pd.Index.intersection, (table.index for table in predictions))
-    labels = pd.concat([table.loc[rows, "label"] for table in predictions], axis=1)
-    return [table.loc[rows[labels.eq(labels.iloc[:, 0], axis=0).all(axis=1)]] for table in predictions]
+    return [table.loc[rows] for table in predictions]

@@ -23,7 +23,7 @@ _PERIODS = (
 
 
 def lengths(corpus: Corpus) -> pd.Series:
-    """In characters, of title and body together."""
+    """Count the characters of each message, title and body together."""
     return corpus.messages["title"].str.len() + corpus.messages["body"].str.len()
 
 
@@ -36,14 +36,14 @@ def day_bands(days: pd.Series) -> pd.Series:
 
 
 def _bands(values: pd.Series, edges: tuple[int, ...]) -> pd.Series:
-    """Categories from the first edge to the band of the largest value. A band leaves out its upper edge."""
+    """Put each value in a band, which leaves out its upper edge. Bands above the largest are dropped."""
     names = [f"{low}–{high}" for low, high in pairwise(edges)] + [f"≥{edges[-1]}"]
     codes = np.searchsorted(edges, values.fillna(-1), side="right") - 1
     return pd.Series(pd.Categorical.from_codes(codes, names[: codes.max(initial=0) + 1]), values.index)
 
 
 def periods(times: pd.Series) -> tuple[pd.Series, str]:
-    """Each row's day, week, month or year, whichever suits the span, and the caption that says which."""
+    """Return each row's day, week, month or year, whichever suits the span, and a caption for that."""
     # A few mistyped years must not turn months of messages into one bar.
     early, late = times.quantile([0.005, 0.995], interpolation="nearest")
     code, _days, caption, form = next(
@@ -57,12 +57,12 @@ def periods(times: pd.Series) -> tuple[pd.Series, str]:
 
 
 def labels_in(corpus: Corpus, column: str) -> pd.Series:
-    """The classes in any column. Those of the label column are as the analyst has edited them."""
+    """Return the classes in any column. Those of the label column are as the analyst has edited them."""
     return corpus.labels if column == corpus.roles.label else as_labels(corpus.text(column))
 
 
 def cross_table(down: pd.Series, across: pd.Series) -> pd.DataFrame:
-    """Counts of the messages that have both labels, the commonest classes first."""
+    """Count the messages that have both labels, the commonest classes first."""
     both = pd.DataFrame({"down": down, "across": across})[(down != "") & (across != "")]
     counts = both.value_counts().unstack(fill_value=0)
     return counts.loc[both["down"].value_counts().index, both["across"].value_counts().index]
@@ -75,14 +75,14 @@ class Replies:
 
     @classmethod
     def of(cls, corpus: Corpus, column: str) -> "Replies":
-        replied = as_times(corpus.table[column])
+        replied = as_times(corpus.table[column], corpus.roles.day_first)
         days = (replied - corpus.times) / pd.Timedelta(days=1)
         # A reply with a date and no hour, on the day of the message, did not come before it.
         days = days.mask((days < 0) & (replied == corpus.times.dt.normalize()), 0)
         return cls(days.where(days >= 0), days.index[days < 0])
 
     def by(self, labels: pd.Series) -> pd.DataFrame:
-        """For each class: `messages`, `replies`, `median` days, and the days that `most` (90%) take."""
+        """Give each class its `messages`, `replies`, `median` days, and the days that `most` (90%) take."""
         days = self.days[labels != ""].groupby(labels[labels != ""])
         figures = {
             "messages": days.size(),

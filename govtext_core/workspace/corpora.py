@@ -168,21 +168,24 @@ def add_corpus(workspace: Workspace, name: str, corpus: Corpus, invented: bool =
 
 def list_corpora(workspace: Workspace) -> list[SavedCorpus]:
     """Return every corpus, the newest first."""
-    return [
-        SavedCorpus(
-            workspace,
-            row["id"],
-            row["name"],
-            row["created"],
-            row["rows"],
-            Roles.model_validate_json(row["roles"]),
-            Curation.model_validate_json(row["curation"]),
-            Augmentation.model_validate_json(row["augmentation"]),
-            bool(row["invented"]),
-            row["revision"],
-        )
-        for row in workspace.read("SELECT * FROM corpora ORDER BY created DESC")
-    ]
+    return [_saved(workspace, row) for row in workspace.read("SELECT * FROM corpora ORDER BY created DESC")]
+
+
+def _saved(workspace: Workspace, row: sqlite3.Row) -> SavedCorpus:
+    roles, curation = Roles.model_validate_json(row["roles"]), Curation.model_validate_json(row["curation"])
+    names = curation.renamed.get(roles.label or "", {})
+    return SavedCorpus(
+        workspace,
+        row["id"],
+        row["name"],
+        row["created"],
+        row["rows"],
+        roles,
+        curation,
+        Augmentation.model_validate_json(row["augmentation"]).renamed(names),
+        bool(row["invented"]),
+        row["revision"],
+    )
 
 
 def find_corpus(workspace: Workspace, corpus_id: str | None) -> SavedCorpus:

@@ -1,5 +1,7 @@
 """The demo: an invented office, some weeks after it put a model into service. Every figure is computed."""
 
+from pathlib import Path
+
 from filelock import FileLock
 
 from govtext_core.corpus.corpus import Corpus, read_corpus
@@ -14,7 +16,7 @@ from govtext_core.workspace.corpora import SAMPLE, SavedCorpus, add_corpus, list
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun, find_run
 from govtext_core.workspace.store import Workspace
-from govtext_core.workspace.tasks import Task
+from govtext_core.workspace.tasks import VIEWS, Task
 from govtext_core.workspace.tasks.demo import DEMO, DemoTraining, LabResults
 from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
 from govtext_core.workspace.tasks.lab import ClassTopics
@@ -33,22 +35,43 @@ REPLAYED = N_("Replayed from the demo's file")  # the reason in the log
 
 
 def open_demo(workspace: Workspace) -> SavedCorpus:
-    """Make whatever of the demo is missing, and queue its long work. Returns the city's corpus."""
+    """Make whatever of the demo is missing, queue its long work, and return the city's corpus."""
     with FileLock(workspace.folder / "opening-demo.lock"):  # two tabs may click at once
-        present = {saved.name: saved for saved in demo_corpora(workspace)}
+        present, unfinished = {saved.name: saved for saved in demo_corpora(workspace)}, _mark(workspace)
+        if workspace.may_change() and CITY not in present:
+            unfinished.touch()
         tweets = [
             present.get(name) or add_corpus(workspace, name, read_corpus(SAMPLE.with_name(file)), True)
             for name, file in _TWEETS.items()
         ]
         city = present.get(CITY) or add_corpus(workspace, CITY, _before_the_desk(), True)
-        if service.in_service(city, DEPARTMENT) is None:
-            first = _training(city, DEPARTMENT).run(workspace, SILENT)
-            if not Desk(city, DEPARTMENT).batches:
-                _work_the_desk(city, find_run(workspace, first))
+        run = service.in_service(city, DEPARTMENT)
+        if run is None or unfinished.exists():
+            run = run or find_run(workspace, _training(city, DEPARTMENT).run(workspace, SILENT))
+            if unfinished.exists() or not Desk(city, DEPARTMENT).batches:
+                _work_the_desk(city, run)
         for task in _background(city, tweets):
-            if jobs.latest_job(workspace, task) is None:
+            if (job := jobs.latest_job(workspace, task)) is None:
                 jobs.submit(workspace, task)
+            elif job.state in (jobs.INTERRUPTED, jobs.FAILED) and workspace.may_change():
+                job.restart()
+        unfinished.unlink(missing_ok=True)
     return city
+
+
+def resume_demo(workspace: Workspace) -> None:
+    """Carry on with whatever of the demo was under way when the app or the computer stopped."""
+    if _mark(workspace).exists():
+        open_demo(workspace)
+    corpora = {saved.id for saved in demo_corpora(workspace)}
+    for job in reversed([*jobs.list_jobs(workspace, DEMO), *jobs.list_jobs(workspace, VIEWS)]):
+        if job.state == jobs.INTERRUPTED and job.row["corpus_id"] in corpora:
+            job.restart()
+
+
+def _mark(workspace: Workspace) -> Path:
+    """This file is there from the demo's first step until its last job is queued."""
+    return workspace.folder / "demo.unfinished"
 
 
 def demo_corpora(workspace: Workspace) -> list[SavedCorpus]:
@@ -56,16 +79,17 @@ def demo_corpora(workspace: Workspace) -> list[SavedCorpus]:
 
 
 def delete_demo(*corpora: SavedCorpus) -> None:
-    """With their models: once its corpus is gone, nothing would say that a model learned invented text."""
+    """Delete them with their models, since nothing would say any more that those learned invented text."""
     for saved in corpora:
         with saved.workspace.writing() as database:  # at once, or a job could add a model in between
             database.execute("DELETE FROM runs WHERE corpus_id = ?", (saved.id,))
             database.execute("DELETE FROM corpora WHERE id = ?", (saved.id,))
         saved.delete()
+        _mark(saved.workspace).unlink(missing_ok=True)
 
 
 def inbox(run: SavedRun) -> Corpus:
-    """A file to route: the run's test messages, which it never learned from, without their labels."""
+    """Make a file to route: the run's test messages, which it never learned from, without their labels."""
     corpus, roles = run.corpus, run.record.roles.model_copy(update={"label": None})
     columns = corpus.table.columns.intersection([*roles.single.values()], sort=False)
     return Corpus(corpus.table.loc[run.predictions.index, columns].reset_index(drop=True), roles)
@@ -78,7 +102,10 @@ def _before_the_desk() -> Corpus:
 
 
 def _work_the_desk(city: SavedCorpus, run: SavedRun) -> None:
-    """Route the new messages. Of the closed ones, the held are decided, and an export brings the rest."""
+    """Route the new messages. Of the closed ones, the held are decided, and an export brings the rest.
+
+    No step does anything a second time, so this can be repeated after an interruption.
+    """
     arrived = Desk(city, DEPARTMENT)
     arrived.route(run, arrived.unrouted, CITY, DEMO)
     routed, whole = Desk(city, DEPARTMENT).routed, read_corpus(SAMPLE)
@@ -96,7 +123,7 @@ def _training(
 
 
 def _background(city: SavedCorpus, tweets: list[SavedCorpus]) -> list[Task]:
-    """In each lane the quickest first."""
+    """List the long work, in each lane the quickest first."""
     return [
         OutOfFold(corpus_id=city.id, label=DEPARTMENT),
         HotSpots(corpus_id=city.id),

@@ -14,7 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
@@ -100,6 +100,12 @@ def on_change(key: str, action: Callable[[Any], object], busy: str = "") -> dict
         start(lambda: action(value))
 
     return {"key": key, "on_change": changed, "disabled": not may_change()}
+
+
+def act_now(action: Action, busy: str = "") -> NoReturn:
+    """Carry out an action that the page itself has found to be due, and draw the page again."""
+    _starter(busy)(action)
+    st.rerun()
 
 
 def finish_actions() -> None:

@@ -10,7 +10,7 @@ from govtext_core.i18n import LANGUAGES, UserError, _, language, language_of
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
 from govtext_core.workspace.demo import demo_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
-from govtext_core.workspace.service import in_service
+from govtext_core.workspace.service import model_in_use
 from pages.widgets.access import visitor as visitor
 from pages.widgets.access import workspace as workspace
 from pages.widgets.actions import finish_actions
@@ -30,7 +30,7 @@ def choose(**choices: str | None) -> None:
 
 
 def view_choices() -> dict[str, str]:
-    """Those that belong to one page. On arriving at it, they are what the address says."""
+    """Return the choices that belong to one page. On arriving at it, they are what the address says."""
     scope = st.session_state["page"], chosen("corpus")
     if st.session_state.get("view_scope") != scope:
         st.session_state.update(view_scope=scope, view_choices=st.query_params.to_dict())
@@ -38,7 +38,7 @@ def view_choices() -> dict[str, str]:
 
 
 def speak() -> None:
-    """Streamlit runs each script and fragment in a new thread, which has yet to learn the language."""
+    """Set the visitor's language. Streamlit runs each script and fragment in a new thread."""
     code = chosen("lang")
     language.set(code if code in LANGUAGES else language_of(st.context.locale))
 
@@ -49,17 +49,12 @@ def current_corpus() -> SavedCorpus | None:
 
 
 def current_run() -> SavedRun | None:
-    """Any model can route any corpus. With none chosen, it is the one in service, or else the newest."""
-    runs, corpus = list_runs(workspace()), current_corpus()
-    candidates = [run for run in runs if run.id == chosen("run")]
-    if not candidates and corpus and (serving := in_service(corpus, corpus.roles.label)):
-        return serving
-    candidates += [run for run in runs if corpus and run.corpus_id == corpus.id]
-    return next(iter(candidates + runs_for(corpus)), None)
+    """Return the model that the visitor chose, or else the corpus's own."""
+    return model_in_use(workspace(), current_corpus(), chosen("run"))
 
 
 def runs_for(corpus: SavedCorpus | None) -> list[SavedRun]:
-    """Those that may be offered unasked: a model of the demo is for its own corpus alone."""
+    """List the models that may be offered unasked: a model of the demo is for its own corpus alone."""
     others = {saved.id for saved in demo_corpora(workspace())} - {corpus.id if corpus else None}
     return [run for run in list_runs(workspace()) if run.corpus_id not in others]
 
@@ -84,7 +79,7 @@ def ask_for_labels() -> NoReturn:
 
 
 def need_run() -> SavedRun:
-    """A run, or a model that was brought in: `corpus_id` is None for those."""
+    """Return the model in use, or end the page. One that was brought in has no `corpus_id`."""
     return current_run() or point_to("train", _("There is no model here yet."), _("Train"))
 
 
@@ -96,7 +91,7 @@ def point_to(page: str, situation: str, action: str) -> NoReturn:
 
 
 def guarded(action: Callable[P, object]) -> Callable[P, None]:
-    """For what Streamlit runs outside the page, such as a button's callback: mistakes are told as on one."""
+    """Wrap what Streamlit runs outside the page, such as a callback, so that it tells mistakes alike."""
 
     @wraps(action)
     def run(*arguments: P.args, **named: P.kwargs) -> None:

@@ -15,7 +15,7 @@ Option = TypeVar("Option")
 
 
 def linked(name: str, options: Collection[Option], default: Option | None) -> dict[str, Any]:
-    """Arguments for a control whose choice is in the address as `name`, unless it is the default."""
+    """Return the arguments for a control whose choice is in the address as `name`, unless it is usual."""
     key, choices = f"linked_{name}", view_choices()
     value = {str(option): option for option in options}.get(choices.get(name, ""), default)
     if value is not None:  # pinned, so that a default that moves does not take the view along
@@ -59,7 +59,7 @@ def _put_in_address(name: str, text: str | None) -> None:
 def switch(
     label: str, names: dict[Option, str], name: str, default: Option | None = None, **options: Any
 ) -> Option:
-    """A row of buttons, of which one is always down: at first the default, or else the first."""
+    """Draw a row of buttons, of which one is always down: at first the default, or else the first."""
     options |= linked(name, names, next(iter(names)) if default is None else default)
     return st.segmented_control(
         label, names, required=True, format_func=names.__getitem__, wrap=True, **options
@@ -84,13 +84,15 @@ def pick_or_none(
 
 
 def fitting(names: Iterable[str]) -> int:
-    """The width of a list that shows each of these whole."""
+    """Return the width of a list that shows each of these whole."""
     return round(min(max(14 * max(map(text_width, names), default=0) + 60, 130), 640))
 
 
 def open_view(views: dict[str, str], default: str | None = None) -> str:
-    """A row of views, of which the page draws one."""
-    return switch(_("View"), views, "view", default, label_visibility="collapsed")
+    """Draw a row of views, and return the one that the page should draw."""
+    view = switch(_("View"), views, "view", default, label_visibility="collapsed")
+    st.session_state["part_title"] = views[view]
+    return view
 
 
 def stored(key: str, value: Any, save: Callable[[Any], None]) -> dict[str, Any]:

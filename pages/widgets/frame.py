@@ -5,10 +5,12 @@ import json
 import streamlit as st
 from streamlit import net_util
 
+from govtext_core.faults import explain
 from govtext_core.i18n import LANGUAGES, UserError, _, language
 from govtext_core.paths import ASSETS
 from govtext_core.workspace.corpora import SavedCorpus, list_corpora
 from govtext_core.workspace.runs import SavedRun, list_runs
+from govtext_core.workspace.service import services_of
 from pages.widgets.access import account
 from pages.widgets.actions import finish_actions
 from pages.widgets.context import (
@@ -23,9 +25,9 @@ from pages.widgets.context import (
     workspace,
 )
 from pages.widgets.controls import stored
-from pages.widgets.demo import demo_progress
+from pages.widgets.demo import demo_progress, resume_once
 from pages.widgets.marking import notice, showing
-from pages.widgets.review.scores import accuracy_now
+from pages.widgets.review.scores import written_accuracy
 from pages.widgets.text import InUse, corpus_name, distinct, plain
 
 
@@ -39,33 +41,48 @@ def begin() -> None:
 
 def show(sections: dict[str, list[st.Page]]) -> None:
     page = st.navigation(sections, position="top")
-    st.session_state.update(page=page.url_path, page_title=page.title)
+    st.session_state.update(page=page.url_path, page_title=page.title, part_title="")
     st.logo(str(ASSETS / "icon.svg"))
-    # Streamlit's own buttons speak only English; the style sheet puts these words in their place.
-    words = {"browse": _("Choose files"), "drop": _("or drop them here"), "picture": _("Picture")}
-    variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
-    st.html(f"<style>:root {{{variables}}} {(ASSETS / 'theme.css').read_text('utf-8')}</style>")
+    _adapt_streamlit()
     try:
         finish_actions()
         choices, footer = st.sidebar.container(), st.sidebar.container()
         with footer:
             _selector("lang", "语言 Language", LANGUAGES, language.get())
             account()
-        corpus, run = current_corpus(), current_run()
+        resume_once()
+        corpus = current_corpus()
+        if chosen("corpus") not in (None, corpus.id if corpus else None):
+            st.toast(_("That corpus has been deleted."), duration="long")
+            choose(run=None)
+        run = current_run()
         showing(corpus.name if corpus else "", bool(corpus and corpus.invented))
         with choices:
             _choices(corpus, run)
             demo_progress(redraw=page.url_path in ("compare", "models"))
         st.session_state["in_use"] = InUse(
-            " · ".join(one.name for one in (corpus, run) if one),
+            corpus,
+            run,
             notice() or (_("This model learned from invented messages") if run and is_demo(run) else ""),
         )
         page.run()
     except UserError as error:
         st.error(plain(error))
-    except Exception:  # Streamlit's own notice is in English, and speaks of its cloud
-        st.error(_("This page met an unexpected fault. Nothing saved is lost; the app's window says where."))
+    except Exception as fault:  # Streamlit's own notice is in English, and speaks of its cloud
+        unknown = _("This page met an unexpected fault. Nothing saved is lost; the app's window says where.")
+        st.error(plain(explain(fault) or unknown))
         raise
+
+
+def _adapt_streamlit() -> None:
+    """Streamlit's own words are English. The style sheet and the script put these in their place."""
+    words = {"browse": _("Choose files"), "drop": _("or drop them here"), "picture": _("Picture")}
+    variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
+    st.html(f"<style>:root {{{variables}}} {(ASSETS / 'theme.css').read_text('utf-8')}</style>")
+    in_lists = json.dumps({"add": _("Add: "), "nothing": _("No results")})
+    script = f"<script>{(ASSETS / 'page.js').read_text('utf-8')} adaptStreamlit({in_lists})</script>"
+    hidden = "<style>.stElementContainer:has(script) { display: none; }</style>"
+    st.html(script + hidden, unsafe_allow_javascript=True)
 
 
 def _choices(corpus: SavedCorpus | None, run: SavedRun | None) -> None:
@@ -80,13 +97,13 @@ def _choices(corpus: SavedCorpus | None, run: SavedRun | None) -> None:
             if saved.id not in own
         }
         _selector("run", _("Model"), own | others, run.id if run else None)
-    if run and (accuracy := accuracy_now(run)) is not None:
-        st.caption(_("{accuracy:.1%} right on its test messages", accuracy=accuracy))
-    # Pinned, so that what a colleague adds in another tab does not change this one.
-    choose(
-        corpus=corpus.id if corpus else None,
-        run=run.id if run and corpus and run.corpus_id == corpus.id else chosen("run"),
-    )
+    is_own = bool(run and corpus and run.corpus_id == corpus.id)
+    if run and is_own and (accuracy := written_accuracy(run)):
+        st.caption(_("{accuracy} right on its test messages", accuracy=accuracy))
+    # What a colleague adds in another tab must not change this one, but a promotion should.
+    choose(corpus=corpus.id if corpus else None)
+    if run is None or run.id != chosen("run"):
+        choose(run=run.id if run and is_own and not services_of(run) else None)
     for name in CHOICES:
         if not (value := chosen(name)):
             st.query_params.pop(name, None)

@@ -5,22 +5,26 @@ import pytest
 
 from govtext_core.augment.augmenter import Augmenter, Learned, augment
 from govtext_core.augment.differences import differences
-from govtext_core.augment.edits import with_classes, with_list, with_synonyms
+from govtext_core.augment.edits import with_synonyms, with_terms
 from govtext_core.augment.export import with_copies
 from govtext_core.augment.settings import RATES, Augmentation
 from govtext_core.augment.synonyms import Synonyms, _narrows
 from govtext_core.augment.topics import Topics
 from govtext_core.charts.augmentation import marked_copy
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.curating import as_in_the_file, with_names
 from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, Splitting, split
 from govtext_core.evaluation.augmentation_trial import METHODS, NONE, Trial, run_trial, trial_parts
 from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT
+from govtext_core.tables.roles import guess_roles
 from govtext_core.text.preparation import Preparation
 from govtext_core.training.plan import Plan
-from govtext_core.workspace.corpora import add_corpus
+from govtext_core.workspace import decisions
+from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks.lab import SEED, Copies, training_rows
+from govtext_core.workspace.todays_labels import as_of_today
 from tests import samples
 
 CHINESE = Preparation(language="zh")
@@ -73,14 +77,56 @@ def test_an_operation_with_nothing_to_work_on_changes_nothing():
 
 
 def test_synonyms_are_struck_added_and_brought_back():
-    edited = augmenter(with_synonyms(augmenter(), "烟囱", "环保", ["排烟口"]))
+    edited = augmenter(with_synonyms(augmenter().settings, augmenter(), "烟囱", "环保", ["排烟口"]))
     assert edited.synonyms("烟囱", "环保") == {"排烟口": "own"}
-    assert with_synonyms(edited, "烟囱", "环保", ["烟筒"]) == augmenter().settings
+    assert with_synonyms(edited.settings, edited, "烟囱", "环保", ["烟筒"]) == augmenter().settings
+    from_a_stale_tab = with_synonyms(edited.settings, augmenter(), "烟囱", "环保", ["烟筒", "烟道"])
+    assert list(augmenter(from_a_stale_tab).synonyms("烟囱", "环保")) == ["排烟口", "烟道"]
 
 
-def test_edited_terms_follow_a_merged_class():
-    settings = with_list(with_list(Augmentation(), "added_terms", "a", [" x", ""]), "added_terms", "b", ["y"])
-    assert with_classes(settings, [("a", "b")]).added_terms["b"] == ("y", "x")
+def test_a_struck_term_is_not_brought_in_as_a_synonym():
+    settings = Augmentation(added_terms={"环保": ("烟囱",)}, struck_terms={"环保": ("烟筒",)})
+    assert augmenter(settings).synonyms("烟囱", "环保") == {}
+
+
+def test_edited_terms_follow_a_merge_and_part_again_when_it_is_undone(uneven, tmp_path):
+    saved = add_corpus(Workspace(tmp_path / "workspace"), "uneven", uneven)
+
+    def now():
+        return find_corpus(saved.workspace, saved.id)
+
+    def add(label, *terms):
+        corpus = now().open()
+        saved.change_augmentation(lambda stored: with_terms(stored, "added_terms", corpus, label, [], terms))
+
+    add("交通运输", "黑车", "噪音")
+    add("环境保护", "烟囱", "噪音")
+    names = {"环境保护": "交通运输"}
+    saved.change_curation(lambda stored: with_names(stored, "department", names, uneven.labels.unique()))
+    assert now().augmentation.added_terms == {"交通运输": ("黑车", "噪音", "烟囱")}
+    add("交通运输", "扬尘")
+    saved.change_curation(lambda stored: as_in_the_file(stored, "department", names))
+    assert now().augmentation.added_terms == {
+        "交通运输": ("黑车", "噪音", "扬尘"),
+        "环境保护": ("烟囱", "噪音", "扬尘"),
+    }
+
+
+def test_the_export_has_todays_labels_and_reads_back_with_them(uneven, tmp_path):
+    table = uneven.table.assign(department=uneven.table["department"].mask(uneven.table.index == 0, ""))
+    saved = add_corpus(Workspace(tmp_path / "workspace"), "uneven", Corpus(table, uneven.roles))
+    decisions.record(saved, [0], ["教育文体"], "clerk")
+    decisions.record(saved, [1], ["投诉"], "clerk", column="intent")
+    names = {"环境保护": "交通运输"}
+    saved.change_curation(lambda stored: with_names(stored, "department", names, uneven.labels.unique()))
+    saved = find_corpus(saved.workspace, saved.id)
+    sources = [0, uneven.labels.tolist().index("环境保护", 1)]
+    copies = pd.DataFrame({"source": sources, "title": "", "body": "copy", "operations": "RS"})
+    exported = with_copies(as_of_today(saved), copies)
+    assert exported["department"].tolist() == [*saved.open().labels, "教育文体", "交通运输"]
+    assert exported["department_original"].head(len(table)).tolist() == table["department"].tolist()
+    assert exported.at[1, "intent"] == "投诉"
+    assert guess_roles(exported).label == "department"
 
 
 def test_a_narrower_word_is_no_synonym():

@@ -121,11 +121,11 @@ def test_the_analyst_mends_the_corpus_without_touching_its_cells(server, saved, 
     assert now(saved).open().preparation.stripped == ("请交通运输核实", "市民来电反映")
 
     view(visitor, "Edit classes")
-    enter(visitor, "Classes in the file", "环保")
+    enter(visitor, "Classes to change", "环保")
     enter(visitor, "New name", "教育文体")
     visitor.click("Rename or merge")
     visitor.see("3 classes in the file; 2 now.")
-    enter(visitor, "Classes in the file", "交通运输")
+    enter(visitor, "Classes to change", "交通运输")
     visitor.click("Set aside")
     visitor.see("3 classes in the file; 1 now.")
     assert now(saved).open().labels.value_counts().to_dict() == {"教育文体": 61, "": 50}

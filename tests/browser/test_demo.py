@@ -24,7 +24,7 @@ FILLED = {
     "Train": "text=right on the test messages",
     "Compare": "text=B less A",
     "Save and load": TABLE,
-    "Misroutes": BARS,
+    "Misroutes": "[class*=st-key-cause_]",
     "Routing policy": "text=where 90.0% was promised",
     "Reports": "iframe",
     "Route a file": TABLE,
@@ -66,6 +66,8 @@ def test_one_click_fills_every_page(guest):
 
 def test_tables_charts_and_reports_are_downloaded_with_the_notice(guest, tmp_path):
     guest.go("Misroutes")
+    guest.page.get_by_role("radio", name="Confusion matrix").click()
+    guest.settle()
     expect(guest.page.locator(".stVegaLiteChart")).to_contain_text(NOTICE)
     picture = Image.open(guest.download("Download as PNG", tmp_path / "matrix.png"))
     assert len(picture.getcolors(10**6)) > 50
@@ -114,6 +116,6 @@ def test_the_tweets_are_a_click_away_and_the_demo_can_be_deleted(guest):
     guest.click("Spanish tweets")
     expect(guest.page.get_by_test_id("stMetricValue").first).to_have_text("220")
     guest.click("Delete the demo")
-    guest.page.get_by_role("button", name=re.compile("^Delete$")).click()
+    guest.page.get_by_role("button", name=re.compile("^Delete “")).click()
     expect(guest.page.get_by_test_id("stMetricValue")).to_have_count(0)
     assert list_corpora(workspace) == list_runs(workspace) == []

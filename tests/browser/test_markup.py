@@ -33,7 +33,8 @@ def test_markup_stays_text_and_the_workspace_stays_private(serve, visit, tmp_pat
     Desk(saved, saved.roles.label).route(run, table.index, MARKUP, MARKUP)
     decisions.record(saved, [1], [f"新{MARKUP}"], MARKUP, reason=MARKUP)
 
-    for path in ["", *PAGES, "review?view=pairs", "review?view=department", "desk?view=batch"]:
+    views = ["view=matrix", "view=pairs", "view=department", "cause=overlapping-duties"]
+    for path in ["", *PAGES, *(f"review?{view}" for view in views), "desk?view=batch"]:
         visitor.open(path)
         visitor.page.get_by_role("progressbar").first.wait_for(state="detached", timeout=120_000)
         visitor.settle()

@@ -71,7 +71,7 @@ def test_the_paired_test_counts_only_disagreements():
     assert not paired_gain(a, a).is_real
 
 
-def test_runs_are_compared_on_rows_that_all_were_tested_on_under_one_label():
+def test_runs_are_compared_on_rows_that_all_were_tested_on():
     first = pd.DataFrame({"label": ["a", "b", "c"]}, [1, 2, 3])
-    second = pd.DataFrame({"label": ["b", "x", "d"]}, [2, 3, 4])
-    assert [table.index.tolist() for table in on_common_rows([first, second])] == [[2], [2]]
+    second = pd.DataFrame({"label": ["b", "c", "d"]}, [2, 3, 4])
+    assert [table.index.tolist() for table in on_common_rows([first, second])] == [[2, 3], [2, 3]]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from govtext_core.corpus.corpus import Corpus, Curation
-from govtext_core.corpus.curating import with_names, word_list
+from govtext_core.corpus.curating import as_in_the_file, with_names, word_list
 from govtext_core.explore import terms
 from govtext_core.explore.overview import Replies, cross_table, length_bands, periods
 from govtext_core.explore.phrases import GIVEAWAY, STOCK, telling_phrases
@@ -139,9 +139,26 @@ def test_classes_are_merged_set_aside_and_restored():
     merged = with_names(Curation(), "label", {"Streets": " roads ", "Other": ""}, classes)
     corpus = replace(corpus_of(list("xyz"), label=classes), curation=merged)
     assert corpus.labels.tolist() == ["Roads", "Roads", ""] and corpus.table["label"].tolist() == classes
-    assert with_names(merged, "label", {"Other": "Other"}, classes).renamed["label"] == {"Streets": "Roads"}
+    assert as_in_the_file(merged, "label", ["Other"]).renamed["label"] == {"Streets": "Roads"}
+    renamed = with_names(merged, "label", {"Roads": "Ways"}, classes)
+    assert replace(corpus, curation=renamed).labels.tolist() == ["Ways", "Ways", ""]
     with pytest.raises(UserError, match="one class must stay"):
         with_names(merged, "label", {"Roads": "", "Streets": ""}, classes)
+
+
+def test_search_finds_a_message_by_its_number_or_the_end_of_a_long_one():
+    numbers = ["12", "112", "HK2026030500417"]
+    corpus = Corpus(
+        pd.DataFrame({"body": ["路灯", "水管", "噪音"], "id": numbers}), Roles(body="body", id="id")
+    )
+    queries = ["12", "hk2026030500417", "00417", "417", "-12"]
+    assert [search(corpus, corpus.table.index, one).tolist() for one in queries] == [
+        [0],
+        [2],
+        [2],
+        [],
+        [1, 2],
+    ]
 
 
 def test_a_pasted_list_is_read_however_it_is_divided():

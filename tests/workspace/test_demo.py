@@ -6,10 +6,18 @@ from govtext_core.corpus.corpus import read_corpus
 from govtext_core.corpus.splitting import TRAIN, VALIDATION
 from govtext_core.routing.policy import HOLD
 from govtext_core.training.run import train
-from govtext_core.workspace import jobs
+from govtext_core.workspace import demo, jobs
 from govtext_core.workspace.corpora import SAMPLE, add_corpus, list_corpora
-from govtext_core.workspace.decisions import history
-from govtext_core.workspace.demo import CITY, DEPARTMENT, delete_demo, demo_corpora, inbox, open_demo
+from govtext_core.workspace.decisions import LATER_EXPORT, history
+from govtext_core.workspace.demo import (
+    CITY,
+    DEPARTMENT,
+    delete_demo,
+    demo_corpora,
+    inbox,
+    open_demo,
+    resume_demo,
+)
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import add_run, list_runs
 from govtext_core.workspace.service import in_service
@@ -55,6 +63,22 @@ def test_opening_it_again_adds_nothing_and_needs_no_right_to_change(workspace):
     before = contents()
     assert open_demo(workspace).id == open_demo(workspace.for_viewer()).id == city.id
     assert contents() == before
+
+
+def test_an_interrupted_demo_is_finished_when_the_app_starts_again(workspace, monkeypatch):
+    def stop(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(demo, "append", stop)
+        open_demo(workspace)
+    resume_demo(workspace)
+    city, listed = demo_corpora(workspace)[0], jobs.list_jobs(workspace, DEMO)
+    assert len(list_runs(workspace)) == 1 and history(city)["row"].is_unique
+    assert LATER_EXPORT in set(history(city)["reason"])
+    workspace.write("UPDATE jobs SET state = ? WHERE id = ?", jobs.INTERRUPTED, listed[0].id)
+    resume_demo(workspace)
+    assert [job.state for job in jobs.list_jobs(workspace, DEMO)] == [jobs.QUEUED] * 10
 
 
 def test_the_sample_of_an_earlier_release_becomes_the_demo(workspace):

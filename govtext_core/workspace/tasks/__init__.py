@@ -66,7 +66,8 @@ class Computation(Task, frozen=True):
 
     def folder(self, workspace: Workspace) -> Path:
         """Return the result's folder, which exists once the result is whole."""
-        key = f"{self.kind()}{self.model_dump_json()}{self.depends_on(workspace)!r}"
+        revision = find_corpus(workspace, self.corpus_id).revision
+        key = repr((self.kind(), self.model_dump_json(), revision, self.depends_on(workspace)))
         return cache.result_folder(workspace, self.corpus_id, key)
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
@@ -81,4 +82,4 @@ class Computation(Task, frozen=True):
 def _kinds() -> dict[str, type[Task]]:
     modules = [import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
     classes = [one for module in modules for one in vars(module).values() if isinstance(one, type(Task))]
-    return {one.kind(): one for one in classes if issubclass(one, Task)}
+    return {one.kind(): one for one in classes if issubclass(one, Task)}  # type: ignore[type-abstract]

@@ -20,22 +20,23 @@ DEMO = "demo"  # the lane, and the name that the demo's decisions go under
 
 
 class DemoTraining(Training, frozen=True):
-    """The first model of a label column goes into service."""
+    """Train a model unless it is there already. The first model of a label column goes into service."""
 
     lane: ClassVar[str] = DEMO
 
     def run(self, workspace: Workspace, progress: Progress) -> str:
         if MODELS[self.plan.model].uses_torch:
             _give_way()
-        run = find_run(workspace, super().run(workspace, progress))
         saved = find_corpus(workspace, self.corpus_id)
+        made = (run for run in service.runs_of(saved, self.label) if run.name == self.name)
+        run = next(made, None) or find_run(workspace, super().run(workspace, progress))
         if self.label and service.in_service(saved, self.label) is None:
             service.promote(saved, self.label, run, DEMO)
         return run.id
 
 
 class LabResults(Task, frozen=True):
-    """What the lab would otherwise work out only when a button is pressed."""
+    """Compute what the lab would otherwise work out only when a button is pressed."""
 
     lane: ClassVar[str] = DEMO
     corpus_id: str

@@ -60,5 +60,5 @@ class Predictions(_OnTheMap, frozen=True):
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
         corpus = self.open(workspace)
         messages = corpus.messages.loc[map_rows(corpus, self.points)]
-        routed = find_run(workspace, self.run_id).router.route(messages, progress, with_keywords=False)
+        routed = find_run(workspace, self.run_id).route(messages, corpus, progress, with_keywords=False)
         routed[["predicted", "confidence"]].to_parquet(folder / POINTS)

@@ -9,15 +9,17 @@ from govtext_core.augment.export import with_copies
 from govtext_core.augment.operations import OPERATIONS
 from govtext_core.charts.augmentation import balance_chart, copies_chart, marked_copy
 from govtext_core.charts.palette import class_colours
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.i18n import _
 from govtext_core.tables.limits import XLSX_ROWS
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.tasks.lab import Copies
+from govtext_core.workspace.todays_labels import as_of_today
 from pages.views.augment.state import Lab, choose_copies, setting
 from pages.widgets.charts import beside_classes, clicked, scrolling, selected
 from pages.widgets.jobs import on_request
 from pages.widgets.plan import AUGMENTATIONS
-from pages.widgets.tables import download_table, listed, show_table
+from pages.widgets.tables import download_table, listed, message_numbers, show_table
 from pages.widgets.text import plain, section
 
 _LISTED = 200
@@ -78,7 +80,7 @@ def copies(lab: Lab) -> None:
 
 
 def _map(lab: Lab, points: pd.DataFrame, label: str | None, key: str) -> pd.DataFrame | None:
-    """The points in the area that is selected, if one is."""
+    """Draw the map, and return the points in the area that is selected, if one is."""
     points = points[points["label"] == label] if label else points
     if points.empty:
         st.info(_("This class gets no copies."))
@@ -105,7 +107,9 @@ def _export(lab: Lab, made: pd.DataFrame) -> None:
         del suffixes[".xlsx"]
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, label in suffixes.items():
-            download_table(label, lambda: with_copies(lab.corpus, made), suffix, subject=lab.settings.method)
+            download_table(
+                label, lambda: with_copies(as_of_today(lab.saved), made), suffix, subject=lab.settings.method
+            )
         st.caption(
             _(
                 "The whole file, then the copies with their source_id and operations. "
@@ -124,15 +128,21 @@ def _list(lab: Lab, made: pd.DataFrame) -> None:
         made = made.sample(_LISTED, random_state=0)
         st.caption(_("{n} of them, drawn at random.", n=_LISTED))
     texts, sources = joined(made), joined(lab.corpus.messages.loc[made["source"]])
-    table = {_("Label"): made["label"], _("Operations"): made["operations"]}
+    numbers = message_numbers(lab.corpus).loc[made["source"]]
+    table = {
+        numbers.name: numbers.array,
+        label_heading(lab.corpus): made["label"],
+        _("Operations"): made["operations"],
+    }
     table |= {_("The copy"): texts, _("Its source"): sources}
-    wide = {name: st.column_config.TextColumn(width="large") for name in list(table)[2:]}
+    wide = {name: st.column_config.TextColumn(width="large") for name in list(table)[-2:]}
     event = show_table(
         pd.DataFrame(table),
         "copies",
         column_config=wide,
         on_select="rerun",
         selection_mode="single-row-required",
+        subject=_("Copies"),
         height=280,
     )
     at = next((row for row in event.selection.rows if row < len(made)), 0)

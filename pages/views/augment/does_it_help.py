@@ -7,6 +7,7 @@ from govtext_core.charts.augmentation import gain_chart
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.evaluation.augmentation_trial import METHODS, NONE, Trial
 from govtext_core.evaluation.comparison import Gain
+from govtext_core.evaluation.metrics import ENOUGH, written_share
 from govtext_core.i18n import _
 from govtext_core.models.registry import MODELS, model_settings
 from govtext_core.training.plan import Plan
@@ -15,6 +16,7 @@ from govtext_core.workspace.tasks.lab import AugmentationTrial
 from pages.views.augment.state import choose_copies
 from pages.widgets.charts import clicked
 from pages.widgets.context import workspace
+from pages.widgets.controls import pick
 from pages.widgets.jobs import on_request
 from pages.widgets.plan import AUGMENTATIONS, choose_encoder, forecast
 from pages.widgets.review.scores import explained
@@ -35,7 +37,7 @@ def trial(saved: SavedCorpus) -> None:
     )
     st.caption(_(AUGMENTATIONS))
     with st.container(horizontal=True, gap="medium"):
-        model = st.selectbox(_("Model"), MODELS, width=200)
+        model = pick(_("Model"), MODELS, "model", Plan().model)
         choose_copies(saved)
         settings = choose_encoder(corpus) if hasattr(model_settings(model), "encoder") else {}
     plan = Plan(
@@ -96,17 +98,22 @@ def _table(result: Trial) -> None:
     def told(gain: Gain) -> str:
         return f"{100 * gain.value:+.1f}  [{100 * gain.low:+.1f}, {100 * gain.high:+.1f}]"
 
+    def accuracy(method: str, small: bool) -> str:
+        right = result.right(method, small)
+        return written_share(right.mean(), len(right))
+
     methods = (NONE, *METHODS)
     table = {
         _("Method"): [_("No augmentation"), *map(str.upper, METHODS)],
-        _("Accuracy"): [result.right(method).mean() for method in methods],
+        _("Accuracy"): [accuracy(method, False) for method in methods],
         _("Gain in points of accuracy"): ["", *(told(result.gain(method)) for method in METHODS)],
         _("Macro-F1"): [result.macro_f1(method) for method in methods],
     }
     if result.small_classes:
-        table[_("Accuracy in small classes")] = [result.right(method, True).mean() for method in methods]
+        table[_("Accuracy in small classes")] = [accuracy(method, True) for method in methods]
         table[_("Gain in small classes")] = ["", *(told(result.gain(method, True)) for method in METHODS)]
     table[_("Time taken")] = [duration(result.seconds[method]) for method in methods]
-    percent = {_("Accuracy"), _("Macro-F1"), _("Accuracy in small classes")} & table.keys()
-    show_table(pd.DataFrame(table), "does_it_help", percent)
+    if len(result.predictions) < ENOUGH:
+        del table[_("Macro-F1")]
+    show_table(pd.DataFrame(table), "does_it_help", {_("Macro-F1")} & table.keys(), subject=_("Method"))
     st.caption(explained("Macro-F1"))

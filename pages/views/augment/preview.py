@@ -1,5 +1,7 @@
 """What each operation, and each method, makes of one message."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -11,8 +13,8 @@ from govtext_core.explore.overview import lengths
 from govtext_core.explore.search import search
 from govtext_core.i18n import UserError, _
 from govtext_core.text.preparation import joined
-from pages.views.augment.state import Lab, setting
-from pages.widgets.context import guarded
+from pages.views.augment.state import Lab, change_settings, setting
+from pages.widgets.actions import action_button
 from pages.widgets.text import section
 
 _READABLE, _LONGEST = 160, 5000  # characters
@@ -40,9 +42,10 @@ def preview(lab: Lab) -> None:
             st.slider(title, 0.0, 1.0, step=0.01, format="percent", **setting(lab.saved, rate))
             st.caption(meanings[code])
             _show(tda.preview_alone(text, label, seed, rate))
-    usual = lab.settings.model_copy(update={rate: getattr(Augmentation(), rate) for rate in RATES.values()})
-    if usual != lab.settings:
-        st.button(_("Back to the usual rates"), on_click=guarded(lab.saved.set_augmentation), args=[usual])
+    usual = {rate: getattr(Augmentation(), rate) for rate in RATES.values()}
+    if lab.settings.model_copy(update=usual) != lab.settings:
+        reset = partial(change_settings, lab.saved, **usual)
+        action_button(_("Back to the usual rates"), reset, "usual_rates", lab.saved.id)
 
     section(_("The three methods"))
     methods = {
@@ -76,7 +79,7 @@ def _choose_message(lab: Lab) -> tuple[str, str]:
 
 
 def _telling_first(lab: Lab, label: str, rows: pd.Index) -> pd.Index:
-    """Messages that are quick to read come first, and of those, ones in which TDA can replace a term."""
+    """Put first the messages that are quick to read, and of those, ones in which TDA can replace a term."""
     rows = (lengths(lab.corpus).loc[rows] > _READABLE).sort_values(kind="stable").index
     # With the analyst's edits, the message would change under their eyes.
     unedited = Augmenter(lab.learned, lab.corpus.preparation, Augmentation())

@@ -12,7 +12,8 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.lab import ClassTopics, CorpusSynonyms
-from pages.widgets.controls import pick, stored
+from pages.widgets.actions import saving
+from pages.widgets.controls import pick
 from pages.widgets.jobs import computed
 
 
@@ -33,13 +34,13 @@ class Lab:
         )
 
     def choose_class(self) -> tuple[str, pd.Index]:
-        """A class and its training rows. The choice holds from one view to the next."""
+        """Return the chosen class with its training rows. The choice holds from one view to the next."""
         label = pick(_("Class"), self.labels.value_counts().index, "class")
         return label, self.labels.index[self.labels == label]
 
 
 def open_lab(saved: SavedCorpus, with_synonyms: bool) -> Lab | None:
-    """None while it is still learning. Synonyms take longer than topics, so only some views wait for them."""
+    """Return the lab, or None while it is learning. Synonyms take long, so only some views wait for them."""
     if not (folder := computed(ClassTopics(corpus_id=saved.id, count=saved.augmentation.topics))):
         return None
     learned = Learned(topics=ClassTopics.topics(folder))
@@ -50,21 +51,21 @@ def open_lab(saved: SavedCorpus, with_synonyms: bool) -> Lab | None:
     return Lab(saved, saved.open(), ClassTopics.labels(folder), learned)
 
 
+def change_settings(saved: SavedCorpus, **values: object) -> None:
+    saved.change_augmentation(lambda settings: settings.model_copy(update=values))
+
+
 def setting(saved: SavedCorpus, name: str) -> dict[str, Any]:
-    """Arguments for the control of one setting."""
-    return stored(
-        f"{name}_{saved.id}",
-        getattr(saved.augmentation, name),
-        lambda value: saved.set_augmentation(saved.augmentation.model_copy(update={name: value})),
-    )
+    """Return the arguments for the control of one setting."""
+    shown = getattr(saved.augmentation, name)
+    return saving(f"{name}_{saved.id}", shown, lambda value: change_settings(saved, **{name: value}))
 
 
 def choose_copies(saved: SavedCorpus) -> None:
     def save(copies: int) -> None:
-        saved.set_augmentation(saved.augmentation.model_copy(update={"copies": copies or None}))
+        change_settings(saved, copies=copies or None)
 
-    names = {0: _("Until the classes are level")} | {
-        n: _("{n} of each message", n=n) for n in (1, 2, 3, 4, 6, 8)
-    }
-    options = stored(f"copies_{saved.id}", saved.augmentation.copies or 0, save)
+    names = {0: _("Until the classes are level")}
+    names |= {n: _("{n} of each message", n=n) for n in (1, 2, 3, 4, 6, 8)}
+    options = saving(f"copies_{saved.id}", saved.augmentation.copies or 0, save)
     st.selectbox(_("Copies"), names, format_func=names.__getitem__, width=280, **options)

@@ -1,12 +1,12 @@
 """Each class's topic terms and their synonyms, for the analyst to read and to edit."""
 
-from collections.abc import Iterable
+from functools import partial
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from govtext_core.augment.edits import ListName, with_list, with_synonyms
+from govtext_core.augment.edits import TermList, with_synonyms, with_terms
 from govtext_core.augment.topics import Topic
 from govtext_core.charts.augmentation import coherence_chart
 from govtext_core.charts.bars import bar_chart
@@ -15,9 +15,8 @@ from govtext_core.explore.search import holding
 from govtext_core.i18n import _
 from govtext_core.workspace.tasks.lab import TOPIC_COUNTS, Coherences
 from pages.views.augment.state import Lab, setting
+from pages.widgets.actions import action_button, saving
 from pages.widgets.charts import clicked, show_chart
-from pages.widgets.context import guarded
-from pages.widgets.controls import stored
 from pages.widgets.jobs import on_request
 from pages.widgets.tables import listed, show_table
 from pages.widgets.text import plain, section
@@ -85,8 +84,8 @@ def _term_chart(lab: Lab, label: str, number: int, topic: Topic) -> str | None:
 
 
 def _edit_terms(lab: Lab, label: str, topics: list[Topic], clicked_term: str | None) -> None:
-    def save(name: ListName, words: Iterable[str]) -> None:
-        lab.saved.set_augmentation(with_list(lab.settings, name, label, words))
+    def save(name: TermList, seen: list[str], wanted: list[str]) -> None:
+        lab.saved.change_augmentation(lambda now: with_terms(now, name, lab.corpus, label, seen, wanted))
 
     struck, added = (
         list(lists.get(label, ())) for lists in (lab.settings.struck_terms, lab.settings.added_terms)
@@ -98,7 +97,7 @@ def _edit_terms(lab: Lab, label: str, topics: list[Topic], clicked_term: str | N
         dict.fromkeys([*found, *struck]),
         placeholder=_("Pick a term"),
         select_all=False,
-        **stored(f"struck_{label}", struck, lambda words: save("struck_terms", words)),
+        **saving(f"struck_{lab.saved.id}_{label}", struck, partial(save, "struck_terms", struck)),
     )
     right.multiselect(
         _("Terms added"),
@@ -106,16 +105,13 @@ def _edit_terms(lab: Lab, label: str, topics: list[Topic], clicked_term: str | N
         placeholder=_("Type a term"),
         accept_new_options=True,
         select_all=False,
-        **stored(f"added_{label}", added, lambda words: save("added_terms", words)),
+        **saving(f"added_{lab.saved.id}_{label}", added, partial(save, "added_terms", added)),
     )
     if clicked_term and clicked_term not in struck:
         text = plain(_("Strike out “{term}”", term=clicked_term))
-        st.button(
-            text,
-            on_click=guarded(save),
-            args=("struck_terms", [*struck, clicked_term]),
-            icon=":material/strikethrough_s:",
-        )
+        strike = partial(save, "struck_terms", [], [clicked_term])
+        target = lab.saved.id, label, clicked_term
+        action_button(text, strike, "strike", target, icon=":material/strikethrough_s:")
 
 
 def synonyms(lab: Lab) -> None:
@@ -129,6 +125,10 @@ def synonyms(lab: Lab) -> None:
     if not found:
         left.info(_("This class has too few words for a topic. You can add terms of your own."))
         return
+
+    def save(wanted: list[str]) -> None:
+        lab.saved.change_augmentation(lambda now: with_synonyms(now, augmenter, term, label, wanted))
+
     with left:
         first_with_any = next((at for at, others in enumerate(found.values()) if others), 0)
         term = st.selectbox(_("Topic term"), found, first_with_any, key=f"term_{label}")
@@ -138,11 +138,7 @@ def synonyms(lab: Lab) -> None:
             placeholder=_("Type a synonym"),
             accept_new_options=True,
             select_all=False,
-            **stored(
-                f"synonyms_{label}_{term}",
-                list(found[term]),
-                lambda words: lab.saved.set_augmentation(with_synonyms(augmenter, term, label, words)),
-            ),
+            **saving(f"synonyms_{lab.saved.id}_{label}_{term}", list(found[term]), save),
         )
         st.caption(
             _(
@@ -165,5 +161,6 @@ def synonyms(lab: Lab) -> None:
         show_table(
             pd.DataFrame(pairs, columns=[_("Topic term"), _("Synonyms"), _("Found in")]),
             "synonyms",
+            subject=label,
             height=560,
         )

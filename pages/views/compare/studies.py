@@ -1,16 +1,18 @@
 """The papers' tables: queueing one, and reading what came of it."""
 
-import pandas as pd
 import streamlit as st
 
+from govtext_core.evaluation.metrics import ENOUGH
 from govtext_core.i18n import _, catalogue, language
 from govtext_core.training.plan import Plan
 from govtext_core.training.run import check_labels
-from govtext_core.training.studies import STUDIES, study_plans, title_without_seed
+from govtext_core.training.studies import STUDIES, study_plans
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.jobs import submit
 from govtext_core.workspace.runs import SavedRun
+from govtext_core.workspace.seeds import means_over_seeds
 from govtext_core.workspace.tasks.training import Training
+from pages.widgets.actions import action_button
 from pages.widgets.context import workspace
 from pages.widgets.plan import choose_encoder, choose_preset, forecast, ratio
 from pages.widgets.tables import show_table
@@ -36,31 +38,34 @@ def queue_study(saved: SavedCorpus) -> None:
         tda = saved.augmentation.model_copy(update={"method": "tda"})
         plans = study_plans(study, base, tda, sizes, list(range(seeds)))
         forecast(plans, corpus)
-        if st.button(_("Queue {n} runs", n=len(plans)), type="primary", disabled=not plans):
+
+        def queue() -> None:
             check_labels(corpus)
             for plan in plans:
                 submit(workspace(), Training.named(saved, label, plan))
+            st.session_state["study_queued"] = True
+
+        if st.session_state.pop("study_queued", False):
             st.switch_page("pages/train.py")
-
-
-def means_over_seeds(runs: list[SavedRun]) -> None:
-    """Runs with other seeds were tested on other messages, so they are summed up rather than paired."""
-    rows = [
-        (
-            run.record.roles.label,
-            title_without_seed(run.record.plan),
-            run.record.plan.seed,
-            run.record.accuracy,
+        target = saved.id, *(plan.model_dump_json() for plan in plans)
+        action_button(
+            _("Queue {n} runs", n=len(plans)), queue, "study", target, type="primary", disabled=not plans
         )
-        for run in runs
-    ]
-    keys = [_("Label"), _("Model")]
-    table = pd.DataFrame(rows, columns=[*keys, "seed", "accuracy"]).drop_duplicates([*keys, "seed"])
-    if table["seed"].nunique() > 1 or len({run.record.plan.splitting for run in runs}) > 1:
-        section(_("Over all splits and seeds"))
-        names = {"size": _("Number of seeds"), "mean": _("Mean accuracy"), "std": _("Standard deviation")}
-        means = table.groupby(keys)["accuracy"].agg(list(names)).sort_values("mean", ascending=False)
-        show_table(means.rename(columns=names).reset_index(), "means", percent=list(names.values())[1:])
+
+
+def over_seeds(runs: list[SavedRun]) -> None:
+    runs = [run for run in runs if len(run.predictions) >= ENOUGH]
+    if len({(run.record.plan.seed, run.record.plan.splitting) for run in runs}) < 2:
+        return
+    section(_("Over all splits and seeds"))
+    figures = {"mean": _("Mean accuracy"), "std": _("Standard deviation")}
+    names = {
+        "label": _("Label"),
+        "model": _("Model"),
+        "classes": _("Classes learned"),
+        "size": _("Number of seeds"),
+    }
+    show_table(means_over_seeds(runs).rename(columns=names | figures), "means", percent=figures.values())
 
 
 def findings(runs: dict[str, SavedRun]) -> None:
@@ -73,8 +78,6 @@ def findings(runs: dict[str, SavedRun]) -> None:
     words = catalogue(language.get())
     for number, (title, table) in enumerate(runs[st.selectbox(_("Model"), having)].findings.items()):
         st.markdown(f"**{plain(_(title))}**")
-        ours = table.columns.intersection(
-            ["Feature", "Algorithm", "Polarity"]
-        )  # the rest are the user's words
+        ours = table.columns.intersection(["Feature", "Algorithm", "Polarity"])  # the rest are the user's
         shown = table.replace(dict.fromkeys(ours, words)) if words else table
-        show_table(shown.rename(columns=words).round(3), f"findings_{number}")
+        show_table(shown.rename(columns=words).round(3), f"findings_{number}", subject=_(title))

@@ -12,13 +12,13 @@ from govtext_core.explore.overview import (
     Replies,
     cross_table,
     day_bands,
-    labels_in,
     length_bands,
     lengths,
     periods,
 )
 from govtext_core.i18n import UserError, _
 from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.todays_labels import todays_labels
 from pages.widgets.charts import beside_classes, clicked, scrolling, selected
 from pages.widgets.controls import linked, pick
 from pages.widgets.tables import listed, show_table
@@ -82,7 +82,7 @@ def crossed(saved: SavedCorpus, columns: list[str]) -> None:
         down = pick(_("Down"), columns, "down")
         across = pick(_("Across"), [column for column in columns if column != down], "across")
         as_shares = st.toggle(_("Share of the row"), **linked("shares", (False, True), False))
-    downs, acrosses = labels_in(corpus, down), labels_in(corpus, across)
+    downs, acrosses = todays_labels(saved, down), todays_labels(saved, across)
     counts = cross_table(downs, acrosses)
     if counts.empty:
         raise UserError("No message has a label in both of these columns.")
@@ -97,7 +97,7 @@ def crossed(saved: SavedCorpus, columns: list[str]) -> None:
         listed(corpus, rows, "messages", f"{cell['down']} · {cell['across']}")
     with st.expander(_("As a table")):
         table = counts.rename_axis(index=f"{down} \\ {across}", columns=None).reset_index()
-        show_table(table, "cross_table")
+        show_table(table, "cross_table", subject=f"{down} {across}")
 
 
 def reply_times(saved: SavedCorpus, columns: list[str], replied: str | None) -> None:
@@ -117,7 +117,7 @@ def reply_times(saved: SavedCorpus, columns: list[str], replied: str | None) -> 
     if columns:
         section(_("By department"))
         column = pick(_("Label column"), columns, "column")
-        labels = labels_in(corpus, column)
+        labels = todays_labels(saved, column)
         if label := _by_department(replies.by(labels), f"{saved.id}_{column}"):
             rows, picked = rows[labels.loc[rows] == label], [label]
     else:

@@ -7,18 +7,20 @@ import streamlit as st
 
 from govtext_core.charts.bars import bar_chart
 from govtext_core.charts.palette import class_colours
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.corpus.summary import class_counts
-from govtext_core.explore.overview import labels_in, lengths
+from govtext_core.explore.overview import lengths
 from govtext_core.explore.repeats import repeat_groups
 from govtext_core.explore.search import holding, search
 from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.tasks.survey import ClassTerms, Repeats
+from govtext_core.workspace.todays_labels import todays_labels
 from pages.widgets.charts import clicked
 from pages.widgets.controls import pick
 from pages.widgets.jobs import surveyed
-from pages.widgets.tables import listed, show_table
+from pages.widgets.tables import listed, message_numbers, show_table
 from pages.widgets.text import plain
 
 
@@ -57,7 +59,7 @@ def class_terms(saved: SavedCorpus) -> None:
 def finder(saved: SavedCorpus, columns: list[str]) -> None:
     corpus = saved.open()
     query = st.text_input(
-        _("Words in the title or body"),
+        _("Words in the title or body, or a message's number"),
         key="words",
         bind="query-params",
         icon=":material/search:",
@@ -67,7 +69,7 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
     days: Sequence[date] = ()
     with st.container(horizontal=True):
         for column in columns[:4]:
-            labels = labels_in(corpus, column)
+            labels = todays_labels(saved, column)
             classes = labels.value_counts().index.tolist()
             chosen = st.multiselect(
                 plain(column),
@@ -87,7 +89,7 @@ def finder(saved: SavedCorpus, columns: list[str]) -> None:
     if shortest or longest is not None:
         characters = lengths(corpus).loc[rows]
         rows = rows[characters.between(shortest or 0, float("inf") if longest is None else longest)]
-    listed(corpus, search(corpus, rows, query, days), "messages")
+    listed(corpus, search(corpus, rows, query, days), "messages", query)
 
 
 def near_duplicates(saved: SavedCorpus) -> None:
@@ -112,8 +114,10 @@ def near_duplicates(saved: SavedCorpus) -> None:
     conflicts = groups["conflict"].any() and st.toggle(_("Only groups whose labels conflict"))
     groups = groups[groups["conflict"]] if conflicts else groups
     table = groups[["size", "labels"] if saved.roles.label else ["size"]]
-    table = table.rename(columns={"size": _("Messages"), "labels": _("Label")})
+    table = table.rename(columns={"size": _("Messages"), "labels": label_heading(corpus)})
     firsts = corpus.messages.loc[groups["first"], ["title", "body"]]
+    numbers = message_numbers(corpus)
+    table[numbers.name] = numbers.loc[groups["first"]].array
     table[_("First message")] = [text[:120] for text in joined(firsts)]
     event = show_table(
         table,

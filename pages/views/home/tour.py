@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from govtext_core.evaluation.metrics import written_share
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD
 from govtext_core.training.plan import Plan
@@ -44,7 +45,7 @@ def _figures(saved: SavedCorpus, run: SavedRun | None) -> dict[int, Figure]:
     figures = {0: (_("Messages"), f"{saved.rows:,}")}
     if run and run.corpus_id == saved.id and len(tested := run.predictions):
         astray = (tested["label"] != tested["predicted"]).sum()
-        figures[1] = _("Test accuracy"), f"{1 - astray / len(tested):.1%}"
+        figures[1] = _("Test accuracy"), written_share(1 - astray / len(tested), len(tested))
         figures[2] = _("Misrouted in the test"), f"{astray:,} / {len(tested):,}"
     if saved.roles.label and len((desk := Desk(saved, saved.roles.label)).routed):
         figures[3] = _("Waiting for a person"), f"{len(desk.waiting(HOLD)):,}"

@@ -7,6 +7,7 @@ import streamlit as st
 
 from govtext_core.charts.message_map import Colouring
 from govtext_core.charts.palette import MAIN, WARNING, class_colours
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.explore.hotspots import Groups
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
@@ -18,10 +19,10 @@ from pages.widgets.jobs import computed
 
 
 def choose_colouring(saved: SavedCorpus, run: SavedRun | None) -> str:
-    """Only what this corpus and model can show is offered."""
+    """Offer the colourings that this corpus and model can show."""
     corpus = saved.open()
     offered = {
-        "label": (_("Label"), (corpus.labels != "").any()),
+        "label": (label_heading(corpus), (corpus.labels != "").any()),
         "topic": (_("Topic"), True),
         "prediction": (_("Prediction"), run),
         "error": (_("Error"), run and run.corpus_id == saved.id and len(run.predictions)),
