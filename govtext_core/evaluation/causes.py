@@ -33,7 +33,7 @@ CAUSES = {
         N_("Record the district and street with each message, load them as place columns, and retrain."),
     ),
     WRONG_LEVEL: Cause(
-        N_("It went to the right line of work, but too high or too low: city, district or street."),
+        N_("It went too high or too low, between city, district and street."),
         N_("Agree which level takes these matters, and correct the messages that depart from that."),
         is_mutual=True,
     ),

@@ -31,13 +31,11 @@ def review_report(assignments: Assignments, scope: Scope) -> Report:
     )
     scores, astray, name = assignments.scores, assignments.astray, scope.department
     if name is None:
-        title, sentences = _("Misrouted messages"), [total(scores), *leading_causes(astray)]
+        title, sentences = _("Misrouted messages"), []
         figures = [Figure(_("Messages"), f"{scores.rows:,}"), Figure(_("Misrouted"), f"{len(astray):,}")]
-        figures += headline_figures(scores)[:2]
-        sections = [
-            _causes(astray),
-            Section(_("By department"), pd.DataFrame(), paragraphs=(*findings(scores),)),
-        ]
+        figures.append(share_figure(_("Accuracy"), scores.accuracy, scores.rows))
+        said = Section(_("Findings"), pd.DataFrame(), paragraphs=(total(scores), *findings(scores)))
+        sections = [_causes(astray), said]
         appendix = list(_all_departments(assignments, scope))
     elif name in scores.confusion.index:
         astray = astray[(astray["label"] == name) | (astray["predicted"] == name)]
@@ -74,7 +72,8 @@ def _times(assignments: Assignments, department: str | None) -> pd.Series:
 def _all_departments(assignments: Assignments, scope: Scope) -> Iterator[Section]:
     scores, rate = assignments.scores, _("Share misrouted")
     yield _cause_examples(assignments, scope)
-    yield class_section(scores)
+    means = (f"{name} {value} ({note})" for name, value, note in headline_figures(scores)[1:])
+    yield replace(class_section(scores), paragraphs=tuple(means))
     yield _pairs(_("Commonest misroutes"), assignments, assignments.pairs, scope)
     corner = f"{assignments.label_title} ↓ {assignments.predicted_title} →"
     for grouping, groups in groupings(assignments).items():

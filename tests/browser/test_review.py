@@ -88,7 +88,7 @@ def test_every_view_serves_the_other_meanings(server, visit, saved, run):
     table = saved.open().table
     visitor.see(f"1,059 条留言中错分 {(table['首派部门'] != table['承办部门']).sum()} 条")
     for view, sign in [
-        ("流向与错分对", "勾选一行"),
+        ("流向与易混部门", "勾选一行"),
         ("单个部门", "时间趋势"),
         ("按长度、时间或其他列", "灰线为"),
         ("查看任一留言", "全部错分留言"),

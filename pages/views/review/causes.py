@@ -15,12 +15,12 @@ from pages.widgets.controls import pick_or_none
 from pages.widgets.review.cases import Cases
 from pages.widgets.text import plain, section
 
-# The page on which each cause's step is taken.
+# The page and view in which each cause's step is taken.
 _PAGES = {
-    causes.WRONG_PLACE: ("data", N_("Load messages")),
-    causes.TWO_NAMES: ("corpus", N_("Corpus")),
-    causes.TOO_FEW: ("corpus", N_("Corpus")),
-    causes.WRONG_LABEL: ("suspects", N_("Suspect labels")),
+    causes.WRONG_PLACE: ("data", None, N_("Load messages")),
+    causes.TWO_NAMES: ("corpus", "classes", N_("Edit classes")),
+    causes.TOO_FEW: ("corpus", "classes", N_("Edit classes")),
+    causes.WRONG_LABEL: ("suspects", None, N_("Suspect labels")),
 }
 
 
@@ -59,7 +59,7 @@ def _describe(cause: str, row: pd.Series, is_open: bool) -> None:
             if is_open
             else partial(st.query_params.update, cause=_key(cause))
         )
-        label = _("Hide the messages") if is_open else _("List the messages")
+        label = _("Hide messages") if is_open else _("Show messages")
         st.button(label, key=f"list_{_key(cause)}_{is_open}", on_click=toggle, width="stretch")
 
 
@@ -69,8 +69,13 @@ def _list(assignments: Assignments, cases: Cases, cause: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         only = pick_or_none(_("Only"), involved.value_counts().index, "among", _("All classes"))
         if cause in _PAGES:
-            page, title = _PAGES[cause]
-            st.page_link(f"pages/{page}.py", label=_(title), icon=":material/arrow_forward:")
+            page, view, title = _PAGES[cause]
+            st.page_link(
+                f"pages/{page}.py",
+                label=_(title),
+                icon=":material/arrow_forward:",
+                query_params={"view": view} if view else None,
+            )
     if cause == causes.WRONG_LABEL:  # like the suspect labels, this list must not be able to raise a score
         cases = replace(cases, reason=SUSPECT_CHECKED)
     shown = assignments.shown(rows[involved == only] if only else rows).drop(columns=_("Cause"))

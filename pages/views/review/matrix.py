@@ -13,7 +13,7 @@ from pages.widgets.review.cases import Cases
 from pages.widgets.review.scores import headline, per_class
 from pages.widgets.text import section
 
-_SIZES = (16, 32, 48, 80)  # more columns would leave no room for their names
+_SIZES, _MOST_WHOLE = (16, 32, 48), 80  # more columns would leave no room for their names
 
 
 def matrix(assignments: Assignments, cases: Cases, key: str) -> None:
@@ -53,7 +53,7 @@ def _choose_size(classes: int) -> int:
     if classes <= _SIZES[0]:
         return classes
     names = {size: _("The {shown} most confused of {n}", shown=size, n=classes) for size in _SIZES}
-    if classes <= _SIZES[-1]:
+    if classes <= _MOST_WHOLE:
         names = {size: name for size, name in names.items() if size < classes}
         names[classes] = _("All {n}", n=classes)
     return pick(
