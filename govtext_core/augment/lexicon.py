@@ -22,9 +22,6 @@ def _lines(name: str, language: Language) -> list[list[str]]:
     return [line.split() for line in text.splitlines() if line.strip()]
 
 
-is_negation = may_negate
-
-
 @cache
 def _opposites(language: Language) -> frozenset[tuple[str, str]]:
     pairs = [pair.split("/") for line in _lines("antonyms", language) for pair in line]

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from govtext_core.augment.lexicon import is_negation
 from govtext_core.i18n import N_, UserError
 from govtext_core.paths import ASSETS
 from govtext_core.text import tagging
 from govtext_core.text.language import Language
+from govtext_core.text.negation import negates
 from govtext_core.text.preparation import Preparation
 
 _LONGEST_TEXT = 2000
@@ -24,8 +24,6 @@ _MOST_SHOWN = 300
 # jieba tags 好吃 and 准时 as verbs, but what follows one of these describes something.
 _DEGREES = frozenset(["很", "太", "挺", "非常", "特别", "比较", "十分", "超级", "相当"])
 _HEDGES = frozenset(["有点", "根本"])  # adverbs, which it tags as a noun and an adjective
-# Augmentation's list of negations errs towards caution; these deny nothing.
-_NO_DENIALS = frozenset(["非常", "不过", "不仅", "不但", "无比", "不然", "不少"])
 
 
 class Word(NamedTuple):
@@ -66,11 +64,11 @@ class SentimentKnowledge:
             # In Chinese a blank serves as a comma.
             if not word[-1].isalnum() or (language == "zh" and text[start - 1 : start] == " "):
                 clause, governed = clause + 1, 0
-            negates = word not in self.seeds and word not in _NO_DENIALS and is_negation(word, language)
-            if negates or word in _HEDGES or text[start - 1 : start] == "@":
+            denies = word not in self.seeds and negates(word, language)
+            if denies or word in _HEDGES or text[start - 1 : start] == "@":
                 part = "other"
             yield Word(word, (start, end), part, clause, negation if governed > 0 else None)
-            negation, governed = (start, _REACH) if negates else (negation, governed - 1)
+            negation, governed = (start, _REACH) if denies else (negation, governed - 1)
 
     def _orientations(self, sentences: list[list[Word]]) -> dict[str, float]:
         """PMI with the positive seeds less PMI with the negative ones, where that is beyond chance."""

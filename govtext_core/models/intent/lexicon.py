@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from govtext_core.paths import ASSETS
 from govtext_core.text.brill import entries
 from govtext_core.text.language import Language
+from govtext_core.text.negation import plain_negations
 from govtext_core.text.tagging import packaged
 
 _FAINT = 0.5  # on VADER's scale of -4 to 4
@@ -23,7 +24,7 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         lists = tomllib.loads((ASSETS / "wordlists" / f"intent_{language}.toml").read_text("utf-8"))
         self.time, self.money = (re.compile(lists[name], re.VERBOSE) for name in ("time", "money"))
-        self.negations = frozenset(lists["negations"].split())
+        self.negations = plain_negations(language)
         self._signs = _vader() if language == "en" else {}
         for name, sign in (("positive", 1), ("negative", -1), ("neutral", 0)):
             self._signs |= dict.fromkeys(lists[name].split(), sign)
