@@ -124,7 +124,7 @@ def pick_message(
         key,
         percent,
         version=hash(tuple(rows.index[:_MOST_SHOWN])),
-        subject=subject or _("Messages"),
+        subject=subject or _("Message"),
         column_config={
             _("Title"): st.column_config.TextColumn(),
             _("Body"): st.column_config.TextColumn(width="large"),
