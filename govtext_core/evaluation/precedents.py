@@ -1,6 +1,7 @@
 """Where the messages that are worded most like a given one went. No model takes part."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -23,8 +24,7 @@ def precedents(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
     kept = _kept(corpus)
     if (search := kept.get("search")) is None or not search.rows.equals(labelled):
         search = kept["search"] = _Search.among(corpus, labelled)
-    found = search.nearest(corpus, rows)
-    return found[found["similarity"] > 0]
+    return search.nearest(corpus, rows)
 
 
 @dataclass
@@ -41,18 +41,21 @@ class _Search:
         return cls(rows, rarities, _vectors(counts, rarities).T.tocsr())
 
     def nearest(self, corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
-        count, searched = min(PRECEDENTS, len(self.rows)), self.rows.to_numpy()
-        new = rows.difference(list(self.found))
-        for start in range(0, len(new), _AT_ONCE):
-            batch = new[start : start + _AT_ONCE]
+        searched, new = self.rows.to_numpy(), rows.difference(list(self.found))
+        for first in range(0, len(new), _AT_ONCE):
+            batch = new[first : first + _AT_ONCE]
             queries = _vectors(ngram_counts(corpus.preparation, corpus.messages.loc[batch]), self.rarities)
-            similarity = (queries @ self.vectors).toarray()
-            similarity[batch.to_numpy()[:, None] == searched] = 0
-            best = np.argpartition(similarity, -count)[:, -count:]
-            found = zip(searched[best], np.take_along_axis(similarity, best, axis=1), strict=True)
-            self.found.update(zip(batch, found, strict=True))
-        others, similarities = map(np.concatenate, zip(*(self.found[row] for row in rows), strict=True))
-        return pd.DataFrame({"row": rows.repeat(count), "precedent": others, "similarity": similarities})
+            products = queries @ self.vectors
+            for row, (start, end) in zip(batch.tolist(), pairwise(products.indptr), strict=True):
+                others = searched[products.indices[start:end]]
+                similarity = products.data[start:end] * (others != row)
+                best = np.flatnonzero(similarity)
+                if len(best) > PRECEDENTS:
+                    best = np.argpartition(-similarity, PRECEDENTS)[:PRECEDENTS]
+                self.found[row] = others[best], similarity[best]
+        lists, similarities = zip(*(self.found[row] for row in rows.tolist()), strict=True)
+        columns = {"precedent": np.concatenate(lists), "similarity": np.concatenate(similarities)}
+        return pd.DataFrame({"row": rows.repeat(list(map(len, lists)))} | columns)
 
 
 def _vectors(counts: csr_array, rarities: np.ndarray) -> csr_array:

@@ -72,10 +72,10 @@ def test_from_a_cause_down_to_a_message_and_a_correction_from_a_stale_tab(server
     visitor.see(re.compile(r"Overlapping duties \(\d+\)"))
     with visitor.page.expect_download() as download:
         visitor.click("Excel")
-    listed = pd.read_excel(download.value.path(), engine="calamine").iloc[0]
+    listed = pd.read_excel(download.value.path(), engine="openpyxl").iloc[0]
     tick_first_row(visitor)
     visitor.see(f"words are typical of {listed['Suggested']}, where it went")
-    row = saved.open().messages["body"].eq(listed["Body"]).idxmax()
+    [row] = saved.open().ids.index[saved.open().ids == listed[saved.roles.id]]
     entry = Desk(saved, "承办部门").decide(row, "信访局", "a colleague")
     visitor.select("Correct the label to", listed["Suggested"])
     visitor.see("has just become 信访局")

@@ -119,8 +119,7 @@ def any_message(assignments: Assignments, cases: Cases, key: str) -> None:
     if not query:
         cases.show(assignments.shown(assignments.astray), _("All misrouted messages"))
         return
-    every = corpus.table.index
-    rows = search(corpus, every, query).union(every[corpus.text(corpus.roles.id) == query])
+    rows = search(corpus, corpus.table.index, query)
     found = assignments.table.reindex(rows).fillna({"label": corpus.labels})
     cases.show(assignments.shown(found), query)
 

@@ -21,7 +21,7 @@ from pages.widgets.actions import action_button, on_change
 from pages.widgets.context import visitor
 from pages.widgets.controls import fitting
 from pages.widgets.explanation import explain_message, show_similar
-from pages.widgets.tables import pick_message, show_message
+from pages.widgets.tables import numbered, pick_message, show_message
 from pages.widgets.text import plain
 
 
@@ -40,7 +40,7 @@ class Cases:
             return
         st.caption(_("Tick a message to see why it went there, and to correct its label."))
         percent = rows.columns.intersection([_("Confidence")])
-        if (row := pick_message(self.corpus, rows, name, percent)) is not None:
+        if (row := pick_message(self.corpus, rows, name, percent, heading)) is not None:
             self._open(row, f"{name}_{row}")
 
     def _open(self, row: int, key: str) -> None:
@@ -83,10 +83,10 @@ class Cases:
         before, desk = self.corpus.labels[row], Desk(self.saved, str(self.corpus.roles.label))
         desk.decide(row, label, visitor(), self.reason, seen=before)
         if label == before:
-            return _("{message} keeps its label, {label}.", message=self._name(row), label=label)
+            return _("{message} keeps its label, {label}.", message=numbered(self.corpus, row), label=label)
         return _(
             "{message} is now {label}; it was {before}.",
-            message=self._name(row),
+            message=numbered(self.corpus, row),
             label=label,
             before=before or "—",
         )
@@ -99,7 +99,7 @@ class Cases:
                 return
             entries, what = tuple(step["id"].tolist()), _("{n:,} messages", n=len(step))
             if len(step) == 1:
-                what = f"{self._name(step.index[0])} → {step['label'].iloc[0]}"
+                what = f"{numbered(self.corpus, step.index[0])} → {step['label'].iloc[0]}"
             undo = partial(self._undo, entries, what)
             action_button(_("Undo"), undo, "undo", (self.saved.id, entries), icon=":material/undo:")
             when = f"{step['when'].iloc[0]:%Y-%m-%d %H:%M}"
@@ -109,10 +109,6 @@ class Cases:
         if decisions.undo(self.saved, entries, visitor()):
             return _("Taken back: {what}", what=what)
         return _("Already taken back: {what}", what=what)
-
-    def _name(self, row: int) -> str:
-        number = self.corpus.text(self.corpus.roles.id)[row]
-        return _("No. {number}", number=number) if number else _("Row {row}", row=row + 1)
 
     @cached_property
     def _classes(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
@@ -44,7 +45,14 @@ def choose_meaning(saved: SavedCorpus, run: SavedRun | None) -> tuple[str, Assig
             point_to("desk", _("Nobody has answered a suggestion at the desk yet."), _("Desk"))
         point_to("data", _("No message has both of the labels that are to be compared."), _("Load messages"))
     with st.spinner(_("Looking for the causes")):
-        return meaning, diagnosed(found)
+        rows = int(pd.util.hash_pandas_object(found.table).sum())
+        return meaning, _diagnosed(found, (id(found.corpus), found.basis, rows))
+
+
+@st.cache_resource(show_spinner=False, max_entries=4)
+def _diagnosed(_found: Assignments, identity: tuple[int, str, int]) -> Assignments:
+    """Diagnose once for all clicks. A corpus is the same object until its next decision."""
+    return diagnosed(_found)
 
 
 def meaning_name(meaning: str, run: SavedRun | None) -> str:

@@ -1,9 +1,8 @@
 """A model's figures."""
 
-import pandas as pd
 import streamlit as st
 
-from govtext_core.evaluation.metrics import ENOUGH, Estimate, Scores, written_share
+from govtext_core.evaluation.metrics import ENOUGH, Scores, written_share
 from govtext_core.i18n import N_, _
 from govtext_core.reports.figures import class_section, headline_figures
 from govtext_core.workspace.runs import SavedRun
@@ -43,10 +42,6 @@ def headline(scores: Scores) -> None:
         ):
             st.metric(figure.name, figure.value, label_visibility="collapsed", width=96)
             st.caption(f"**{figure.name}** &ensp;{figure.note}  \n{_(MEANINGS[name])}", width="stretch")
-
-
-def estimates(confusion: pd.DataFrame) -> dict[str, Estimate]:
-    return Scores(confusion).headline
 
 
 def per_class(scores: Scores) -> None:
