@@ -3,15 +3,15 @@ import streamlit as st
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.progress import Progress, Update
-from govtext_core.routing.dispatch import department_sheets
+from govtext_core.routing.dispatch import department_sheets, in_readers_language
 from govtext_core.routing.router import beside
 from govtext_core.workspace.demo import inbox
 from govtext_core.workspace.service import in_service
 from pages.widgets.context import current_corpus, is_demo, need_run
-from pages.widgets.files import choose_roles, uploaded
+from pages.widgets.files import choose_roles, say_sheets_left_out, uploaded
 from pages.widgets.marking import showing
-from pages.widgets.routed import decision_counts, routed_messages, say_if_all_is_held
-from pages.widgets.tables import download_sheets, download_table
+from pages.widgets.routed import answer_columns, decision_counts, say_if_all_is_held
+from pages.widgets.tables import download_sheets, download_table, show_messages
 from pages.widgets.text import heading, plain
 
 heading(_("Route a file"), _("Where should each of these new messages go?"))
@@ -22,6 +22,7 @@ if saved and (serving := in_service(saved, run.record.roles.label)) and serving.
 if upload := uploaded("inbox", router.read, run.id):
     name, guessed = upload
     showing(name, invented=False)
+    say_sheets_left_out(guessed.table)
     with st.container(horizontal=True):
         roles = choose_roles(guessed.table, guessed.roles, f"inbox_{hash(guessed.roles)}", ("title", "body"))
     corpus, source = Corpus(guessed.table, roles), st.session_state["upload"][0]
@@ -47,18 +48,20 @@ if st.session_state.get("routed", [None])[0] != identity:
 
     st.session_state["routed"] = identity, router.route(corpus.messages, Progress(show))
     bar.empty()
-routed = st.session_state["routed"][1]
+# The classes have today's names in the corpus that the model learned from, or else in the sidebar's.
+named_in = run.corpus if run.corpus_id else saved.labelled_by(run.record.roles.label) if saved else None
+routed = run.in_todays_names(st.session_state["routed"][1], named_in)
 
 decision_counts(routed)
 say_if_all_is_held(router)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    result = beside(corpus.table, routed)
+    result = beside(corpus.table, in_readers_language(routed))
     download_table(_("Download for Excel"), lambda: result, type="primary")
     sheets = _("One sheet a department")
     download_sheets(sheets, lambda: department_sheets(corpus.table, routed), subject=_("by department"))
     download_table("CSV", lambda: result, ".csv")
-routed_messages(corpus, routed, "routed_messages")
+show_messages(corpus, answer_columns(routed), "routed_messages", [_("Confidence")])
 st.page_link(
     "pages/desk.py",
     label=_("Nothing is kept here. To work through the held messages, load the file at the desk."),

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -12,40 +13,68 @@ from govtext_core.workspace.tasks.desk import Trial
 from govtext_core.workspace.tasks.training import Retraining
 from pages.views.service.candidate import show_trial
 from pages.views.service.weeks import week_by_week
-from pages.widgets.context import ask_for_labels, choose, need_corpus, need_run, visitor, workspace
-from pages.widgets.desk_choices import choose_column, model_for
+from pages.widgets.actions import action_button
+from pages.widgets.context import (
+    ask_for_labels,
+    choose,
+    current_run,
+    need_corpus,
+    point_to,
+    visitor,
+    workspace,
+)
+from pages.widgets.desk_choices import choose_column
 from pages.widgets.jobs import computed, watch
 from pages.widgets.tables import show_table
-from pages.widgets.text import distinct, heading, plain, section
+from pages.widgets.text import distinct, heading, name_model, plain, section
 
 heading(_("Model in service"), _("Is it still doing well, and would a retrained one do better?"))
-saved, sidebar_run = need_corpus(), need_run()
+saved, sidebar_run = need_corpus(), current_run()
 if (column := choose_column(saved)) is None:
     ask_for_labels()
-desk = Desk(saved, column)
+desk, serving = Desk(saved, column), service.in_service(saved, column)
+history = service.promotions(saved, column)
+name_model(serving)
 
 
 def promote_button(label: str, run: SavedRun, **options: Any) -> None:
-    if st.button(plain(label), **options):
-        service.promote(saved, desk.column, run, visitor())
-        choose(run=run.id)
-        st.rerun()
+    replacing = serving.id if serving else ""
+
+    def promote() -> None:
+        service.promote(saved, desk.column, run, visitor(), replacing)
+        choose(run=None)  # the sidebar then follows the model in service
+
+    action_button(plain(label), promote, "promote", (saved.id, column, run.id, replacing, label), **options)
 
 
-if not (history := service.promotions(saved, column)):
+def earlier_promotions() -> None:
+    names = {
+        one.run.id: _("{name} (deleted)", name=one.run.name) if one.run.deleted else one.run.name
+        for one in history
+    }
+    rows = [{_("Time"): one.when, _("Model"): names[one.run.id], _("By"): one.who} for one in history]
+    if rows:
+        with st.expander(_("Earlier promotions")):
+            show_table(pd.DataFrame(rows), "promotions", subject=_("Earlier promotions"))
+
+
+if serving is None:
+    brought = sidebar_run if sidebar_run and sidebar_run.corpus_id != saved.id else None
+    if (first := service.answering_model(saved, column, sidebar_run) or brought) is None:
+        earlier_promotions()
+        point_to("train", _("There is no model here yet."), _("Train"))
     st.info(
         _("No model is in service for this column. The first one that routes a batch at the desk will be.")
     )
-    first = model_for(saved, column) or (sidebar_run if sidebar_run.corpus_id != saved.id else None)
-    if first:
-        promote_button(_("Put {name} in service", name=first.name), first, type="primary")
+    promote_button(_("Put {name} in service", name=first.name), first, type="primary")
+    earlier_promotions()
     st.stop()
-serving = history[0].run
+promotion = next(one for one in history if one.run.id == serving.id)
 
 with st.container(border=True, horizontal=True, vertical_alignment="center", key="serving"):
     with st.container(gap=None):
         st.markdown(f"**{plain(serving.name)}**")
-        st.caption(plain(_("In service since {when}, by {who}.", when=history[0].when, who=history[0].who)))
+        st.caption(plain(_("In service since {when}, by {who}.", when=promotion.when, who=promotion.who)))
     if earlier := service.predecessor(saved, column):
         promote_button(_("Go back to {name}", name=earlier.name), earlier, icon=":material/undo:")
 
@@ -69,10 +98,16 @@ if serving.corpus_id != saved.id:
     st.warning(
         _("This model learned from other messages. Retraining will use only the labels in this corpus.")
     )
-is_busy = watch(Retraining, saved.id)
-if start.button(_("Retrain"), disabled=is_busy, icon=":material/model_training:"):
-    submit(workspace(), Retraining.of(saved, column, serving))
-    st.rerun()
+is_busy, retraining = watch(Retraining, saved.id), partial(Retraining.of, saved, column, serving)
+with start:
+    action_button(
+        _("Retrain"),
+        lambda: submit(workspace(), retraining()),
+        "retrain",
+        (saved.id, column, serving.id),
+        disabled=is_busy,
+        icon=":material/model_training:",
+    )
 
 if candidates := {run.id: run for run in service.candidates(saved, column, sidebar_run)}:
     newest = next(iter(candidates.values()))
@@ -95,6 +130,4 @@ if candidates := {run.id: run for run in service.candidates(saved, column, sideb
             show_trial(desk, *trial.read(workspace(), folder))
             promote_button(_("Promote the candidate"), candidates[candidate_id], type="primary")
 
-with st.expander(_("Earlier promotions")):
-    rows = [{_("Time"): one.when, _("Model"): one.run.name, _("By"): one.who} for one in history]
-    show_table(pd.DataFrame(rows), "promotions")
+earlier_promotions()

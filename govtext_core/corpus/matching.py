@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.class_names import in_todays_names as in_todays_names
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import LANGUAGES, N_, UserError, catalogue
 from govtext_core.tables.cells import as_text, label_key

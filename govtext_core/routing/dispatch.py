@@ -5,12 +5,34 @@ import pandas as pd
 from govtext_core.corpus.class_names import in_todays_names
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import CO_HANDLER
-from govtext_core.i18n import _
+from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import beside
 from govtext_core.tables.cells import label_key
 
 CLASS_COLUMNS = ("predicted", "second", "third")  # those of `Router.route` that name a class
+# The English names are the command line's. The workbench translates them, like any other sentence.
+_HEADINGS = (
+    *(N_("predicted"), N_("confidence"), N_("second"), N_("second_confidence")),
+    *(N_("third"), N_("third_confidence"), N_("decision"), N_("keywords")),
+)
+
+
+def in_readers_language(routed: pd.DataFrame) -> pd.DataFrame:
+    """Translate the headings and the decisions of `Router.route`."""
+    decisions = routed["decision"].map({decision: _(decision) for decision in (ROUTE, SHARE, HOLD)})
+    return routed.assign(decision=decisions).rename(columns={name: _(name) for name in _HEADINGS})
+
+
+def likeliest_classes(said: pd.Series) -> dict[str, float]:
+    """Return the classes in one row of `Router.route` with their confidence. A merged class is given once."""
+    likeliest: dict[str, float] = {}
+    for place, confidence in zip(
+        CLASS_COLUMNS, ("confidence", "second_confidence", "third_confidence"), strict=True
+    ):
+        if pd.notna(said.get(place)):
+            likeliest.setdefault(said[place], float(said[confidence]))
+    return likeliest
 
 
 def for_todays_classes(routed: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:

@@ -17,7 +17,6 @@ from govtext_core.files import atomic
 from govtext_core.i18n import UserError
 from govtext_core.paths import ASSETS
 from govtext_core.tables.roles import Roles
-from govtext_core.workspace.merging import merged
 from govtext_core.workspace.opening import SUSPECT_CHECKED as SUSPECT_CHECKED
 from govtext_core.workspace.opening import TABLE, Version, View, forget_corpora, open_view, storable
 from govtext_core.workspace.opening import with_corrections as with_corrections
@@ -92,32 +91,6 @@ class SavedCorpus:
         """Make this the label column, inside a transaction, unless the corpus has one."""
         if (roles := find_corpus(self.workspace, self.id).roles).label is None:
             self.keep(database, roles=roles.model_copy(update={"label": column}))
-
-    def set_curation(self, curation: Curation, augmentation: Augmentation | None = None) -> None:
-        """Store what differs from `self.curation`, and leave a colleague's other edits as they are.
-
-        Merges and renames depend on each other, so they are refused if that column's have changed meanwhile.
-        An `augmentation` that follows from the edit is stored in the same step.
-        """
-        with self.workspace.writing() as database:
-            current = find_corpus(self.workspace, self.id)
-            for column in self.curation.renamed | curation.renamed:
-                seen, wanted, stored = (
-                    one.renamed.get(column, {}) for one in (self.curation, curation, current.curation)
-                )
-                if wanted != seen and stored not in (seen, wanted):
-                    raise changed_meanwhile(self.name)
-            self.keep(
-                database,
-                curation=_merged(self.curation, curation, current.curation),
-                augmentation=_merged(
-                    self.augmentation, augmentation or self.augmentation, current.augmentation
-                ),
-            )
-
-    def set_augmentation(self, settings: Augmentation) -> None:
-        """Store what differs from `self.augmentation`, and leave a colleague's other edits as they are."""
-        self.set_curation(self.curation, settings)
 
     def change_curation(self, edit: Callable[[Curation], Curation]) -> None:
         """Apply `edit` to the curation that is stored now, so that a colleague's edits stay."""
@@ -198,7 +171,3 @@ def find_corpus(workspace: Workspace, corpus_id: str | None) -> SavedCorpus:
 def changed_meanwhile(name: str) -> UserError:
     """Return the refusal for an action on a corpus or model that is no longer as the person saw it."""
     return UserError("“{name}” has just been changed elsewhere, so nothing was done. Look again.", name=name)
-
-
-def _merged(seen: Settings, wanted: Settings, stored: Settings) -> Settings:
-    return wanted.model_validate(merged(seen.model_dump(), wanted.model_dump(), stored.model_dump()))

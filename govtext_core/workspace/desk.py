@@ -1,20 +1,24 @@
 """The desk of one label column: what a model said of each message that came, and what waits for a person."""
 
 import json
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.message_vectors import kept_with_messages
+from govtext_core.explore.similar_cases import agreed_label, similar_cases
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.dispatch import for_todays_classes
-from govtext_core.tables.cells import PADDING, label_key
+from govtext_core.tables.cells import PADDING, as_text, label_key
+from govtext_core.tables.header_words import meaning_of
 from govtext_core.tables.roles import label_columns
 from govtext_core.workspace import decisions, routings, service
+from govtext_core.workspace.appending import append_typed
 from govtext_core.workspace.corpora import SavedCorpus
+from govtext_core.workspace.opening import CONFIRMED_TOGETHER
 from govtext_core.workspace.routings import RoutedBatch
 from govtext_core.workspace.runs import SavedRun, list_runs
 
@@ -32,6 +36,8 @@ INTENTS = {
 }
 SENTIMENTS = N_("positive"), N_("neutral"), N_("negative")
 LONGEST_NAME = 60
+_LIKELY = 0.5  # a suggestion that is more often wrong than right is not recommended
+_MOST_KINDS = 2  # columns such as type and category that are shown with a message
 
 
 @dataclass(frozen=True)
@@ -75,25 +81,66 @@ class Desk:
         return corpus.table.index[(corpus.labels == "") & ~corpus.is_copy].difference(self._answers.index)
 
     def waiting(self, decision: str) -> pd.Index:
-        """The rows that got this decision and have no label yet, in order of arrival."""
+        """Return the rows that got this decision and have no label yet, in order of arrival."""
         return self.undecided(self.routed.index[self.routed["decision"] == decision])
 
     def undecided(self, rows: pd.Index) -> pd.Index:
-        """A decision for a class that is set aside leaves no label, but is a decision all the same."""
-        return rows[(self.corpus.labels[rows] == "").to_numpy() & ~rows.isin(self.corpus.corrections)]
+        """Return those of the rows that have no label, and were not given to a class that is set aside."""
+        return rows[(self.corpus.labels[rows] == "").to_numpy() & ~rows.isin([*self.corpus.corrections])]
+
+    def suggestions(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
+        """Return what `run` says of these rows, in today's names. It is asked about each row once."""
+        stored = self._answers.loc[self._answers.index.intersection(rows)]
+        stored = stored[stored["run_id"] == run.id]
+        if len(others := rows.difference(stored.index)):
+            asked = self._asked(others, run)
+            stored = pd.concat([stored, asked]) if len(stored) else asked
+        return run.in_todays_names(stored.loc[rows], self.corpus).assign(run_id=run.id)
 
     def suggestion(self, row: int, run: SavedRun | None) -> pd.DataFrame | None:
-        """Return what `run` says of this row, with `run_id`. With no run, it is what was said on arrival."""
-        if row in self._answers.index and (run is None or run.id == self._answers.at[row, "run_id"]):
-            return self._in_todays_names(self._answers.loc[[row]])
-        return run.route(self.corpus.messages.loc[[row]], self.corpus).assign(run_id=run.id) if run else None
+        """Like `suggestions`, for one row. With no run, it is what was said on arrival, if anything was."""
+        if run:
+            return self.suggestions(pd.Index([row]), run)
+        return self._in_todays_names(self._answers.loc[[row]]) if row in self._answers.index else None
+
+    def advice(self, rows: pd.Index, adviser: SavedRun) -> pd.Series:
+        """Return the classes that a model of another label column gives these rows."""
+        corpus = self.saved.labelled_by(adviser.record.roles.label)
+        return adviser.in_todays_names(self._asked(rows, adviser), corpus)["predicted"]
+
+    def _asked(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
+        kept = _kept_answers(run.router, self.saved.path, self.saved.revision, self.saved.roles)
+        known = kept.get("answers")
+        if known is None or len(new := rows.difference(known.index)):
+            said = run.router.route(self.corpus.messages.loc[rows if known is None else new])
+            kept["answers"] = known = said if known is None else pd.concat([known, said])
+        return known.loc[rows]
+
+    def recommendation(self, row: int, run: SavedRun | None) -> str | None:
+        """Return the class to put forward: the model's if it is likely, or else that of the similar cases."""
+        if run is None:
+            return None
+        said, precedents = self.suggestions(pd.Index([row]), run).iloc[0], self.precedents(run)
+        name = said["predicted"]
+        if said["confidence"] < _LIKELY:
+            name = agreed_label(precedents, similar_cases(precedents, self.corpus.messages.loc[[row]]))
+        return name if name in self.classes(run) else None
+
+    def facts(self, rows: pd.Index) -> pd.DataFrame:
+        """Return the cells that say which order each message is: its number, time, type and place."""
+        roles, table = self.corpus.roles, self.corpus.table.loc[rows]
+        kinds = [name for name in _file_columns(self.saved) if "category" in meaning_of(name).groups]
+        names = [roles.id, roles.time, *kinds[:_MOST_KINDS], *roles.places]
+        return pd.DataFrame(
+            {name: as_text(table[name]) for name in names if name and name != self.column}, rows
+        )
 
     def precedents(self, run: SavedRun) -> Corpus:
-        """Where similar cases are looked for: in the corpus that the model learned from, if it is here."""
+        """Return the corpus to find similar cases in: the one that the model learned from, if it is here."""
         return self.corpus if run.corpus_id in (None, self.saved.id) else run.corpus
 
     def classes(self, run: SavedRun | None) -> list[str]:
-        """The classes of a column that was begun here keep their order, and with it their keys."""
+        """Return today's classes. Those of a column that was begun here keep their order and their keys."""
         read, scope = self.saved.workspace.read, (self.saved.id, self.column)
         names = []
         if begun := read("SELECT classes FROM label_columns WHERE corpus_id = ? AND name = ?", *scope):
@@ -126,26 +173,47 @@ class Desk:
         reason: str = "",
         run: SavedRun | None = None,
         seen: str | None = None,
+        is_new: bool = False,
     ) -> int | None:
         """Log a label beside the suggestion that it answers. Return the entry's id; None if it stands.
 
         It is refused if the row's label is no longer the one `seen`, which is this desk's unless given.
+        A name that is no class makes one only with `is_new`.
         """
-        label = {label_key(name): name for name in self.classes(run)}.get(label_key(label)) or _name(label)
+        classes = {label_key(name): name for name in self.classes(run)}
+        if not is_new and label_key(label) not in classes:
+            raise UserError("There is no class named {name}.", name=label)
+        label = classes.get(label_key(label)) or _name(label)
         said = self.suggestion(row, run)
         run_id = None if said is None else said.at[row, "run_id"]
         seen = self.corpus.labels[row] if seen is None else seen
         entries = decisions.record(self.saved, [row], [label], who, reason, said, run_id, self.column, [seen])
         return next(iter(entries), None)
 
+    def confirm(self, rows: pd.Index, run: SavedRun, who: str) -> list[int]:
+        """Give each row its suggestion, in one step of the log. Return the entries' ids."""
+        said, seen = self.suggestions(rows, run), self.corpus.labels[rows].tolist()
+        if closed := sorted(set(said["predicted"]) - set(self.classes(run))):
+            raise UserError("There is no class named {name}.", name=closed[0])
+        labels = said["predicted"].tolist()
+        return decisions.record(
+            self.saved, rows, labels, who, CONFIRMED_TOGETHER, said, run.id, self.column, seen
+        )
+
+    def keep_typed(self, cells: dict[str, str], run: SavedRun, who: str, token: str) -> int:
+        """Add a typed message with the model's answer, and return its row. A `token` is kept only once."""
+        appended = append_typed(self.saved, cells, who, token)
+        Desk(appended.saved, self.column).route(run, pd.Index(appended.added), "", who)
+        return appended.added[0]
+
 
 def desk_columns(saved: SavedCorpus) -> list[str]:
-    """The corpus's label column, those that were begun or served here, and the file's other possible ones."""
+    """Return the label column, those that were begun or served here, and the file's other possible ones."""
     begun = saved.workspace.read(
         "SELECT name FROM label_columns WHERE corpus_id = ? ORDER BY rowid", saved.id
     )
     served = [promotion.column for promotion in service.promotions(saved)]
-    names = [saved.roles.label, *(row["name"] for row in begun), *served, *_file_columns(saved.open())]
+    names = [saved.roles.label, *(row["name"] for row in begun), *served, *_file_columns(saved)]
     return [name for name in dict.fromkeys(names) if name]
 
 
@@ -173,6 +241,20 @@ def _name(typed: str) -> str:
     return name
 
 
-@kept_with_messages
-def _file_columns(corpus: Corpus) -> list[str]:
-    return label_columns(corpus.table, corpus.roles)
+def _file_columns(saved: SavedCorpus) -> list[str]:
+    """Return the file's possible label columns. A message more does not change them, so they are kept."""
+    table = saved.open().table
+    kept = _kept_columns(saved.path, saved.revision, saved.roles, tuple(table), saved.rows.bit_length())
+    if "columns" not in kept:
+        kept["columns"] = label_columns(table, saved.roles)
+    return kept["columns"]
+
+
+@lru_cache(maxsize=4)
+def _kept_columns(*key: Hashable) -> dict[str, list[str]]:
+    return {}
+
+
+@lru_cache(maxsize=4)
+def _kept_answers(*key: Hashable) -> dict[str, pd.DataFrame]:
+    return {}

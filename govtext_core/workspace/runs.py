@@ -64,6 +64,10 @@ class SavedRun:
         return self.folder / "model"
 
     @property
+    def was_brought_in(self) -> bool:
+        return self.record.seconds is None
+
+    @property
     def model_bytes(self) -> int:
         return sum(file.stat().st_size for file in self.model_folder.rglob("*"))
 

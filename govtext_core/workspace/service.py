@@ -58,6 +58,11 @@ def model_in_use(workspace: Workspace, saved: SavedCorpus | None, chosen_id: str
     return (saved and answering_model(saved, saved.roles.label)) or newest
 
 
+def labelling_model(saved: SavedCorpus, column: str) -> SavedRun | None:
+    """Return the model that chooses what to label next: the newest, whether it is in service or not."""
+    return next(iter(runs_of(saved, column)), None) or in_service(saved, column)
+
+
 def promote(saved: SavedCorpus, column: str, run: SavedRun, who: str, replacing: str | None = None) -> None:
     """Put a model into service; going back is promoting an earlier one. A second time it does nothing.
 

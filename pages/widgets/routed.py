@@ -3,11 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import Router
-from pages.widgets.tables import show_messages
 
 MEANINGS = {
     ROUTE: N_("Confident enough to send on."),
@@ -33,10 +31,8 @@ def decision_counts(routed: pd.DataFrame) -> None:
             st.caption(_(meaning))
 
 
-def routed_messages(
-    corpus: Corpus, routed: pd.DataFrame, key: str, more: dict[str, pd.Series] | None = None
-) -> int | None:
-    """With `more` columns, by heading. Returns the row that is picked."""
+def answer_columns(routed: pd.DataFrame, more: dict[str, pd.Series] | None = None) -> pd.DataFrame:
+    """Return the answers as a list of messages shows them, with `more` columns by heading."""
     shown = {
         _("Suggested"): routed["predicted"],
         _("Confidence"): routed["confidence"],
@@ -44,4 +40,4 @@ def routed_messages(
         **(more or {}),
         _("Keywords"): routed["keywords"],
     }
-    return show_messages(corpus, pd.DataFrame(shown), key, percent=[_("Confidence")])
+    return pd.DataFrame(shown)

@@ -168,7 +168,7 @@ def test_deleting_a_corpus_leaves_none_of_its_text_anywhere(tmp_path):
     run = find_run(saved.workspace, Training.named(saved, "department", Plan()).run(saved.workspace, SILENT))
     Desk(saved, "department").route(run, table.index, word, "someone")
     decisions.record(saved, [0], ["环境保护"], "someone", reason=word)
-    saved.set_curation(Curation(dictionary=(word,)))
+    saved.change_curation(lambda _stored: Curation(dictionary=(word,)))
     (task := ClassTerms(corpus_id=saved.id)).run(saved.workspace, SILENT)
     assert holders_of(word, task.folder(saved.workspace))
     assert {"workspace.sqlite", "table.parquet"} <= holders_of(word, tmp_path)

@@ -25,7 +25,7 @@ CHANGES = {
         saved.workspace, [("call.wav", b"")]
     ),
     "change roles": lambda saved, run: saved.set_roles(saved.roles.model_copy(update={"title": None})),
-    "edit words": lambda saved, run: saved.set_curation(Curation(stop_words=("领导",))),
+    "edit words": lambda saved, run: saved.change_curation(lambda _stored: Curation(stop_words=("领导",))),
     "delete a corpus": lambda saved, run: saved.delete(),
     "decide": lambda saved, run: decisions.record(saved, [0], ["环境保护"], "viewer"),
     "take back": lambda saved, run: decisions.undo(saved, [1], "viewer"),

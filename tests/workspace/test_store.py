@@ -1,5 +1,6 @@
 import shutil
 from datetime import datetime
+from functools import partial
 
 import pytest
 
@@ -48,8 +49,11 @@ def test_deleting_a_corpus_removes_its_text_and_keeps_its_models(saved):
 
 
 def test_two_tabs_keep_each_others_edits(saved):
-    saved.set_curation(Curation(dictionary=("市住建局",)))
-    saved.set_curation(Curation(stop_words=("领导",)))  # from a page that was drawn before the first edit
+    for edit in (
+        {"dictionary": ("市住建局",)},
+        {"stop_words": ("领导",)},
+    ):  # both from pages drawn before either
+        saved.change_curation(partial(Curation.model_copy, update=edit))
     assert list_corpora(saved.workspace)[0].curation == Curation(
         dictionary=("市住建局",), stop_words=("领导",)
     )

@@ -1,11 +1,20 @@
 """Train a model on a saved corpus. Runs that were split alike share their test rows for good."""
 
+import re
+from itertools import chain
+from pathlib import PurePosixPath
+from typing import Any
+
 import pandas as pd
 
+from govtext_core.augment.settings import Augmentation
 from govtext_core.corpus.splitting import Splitting, split
-from govtext_core.i18n import N_
+from govtext_core.i18n import N_, UserError
+from govtext_core.models.contract import Preset
+from govtext_core.models.registry import model_settings
+from govtext_core.pretrained.hub import SUGGESTED_ENCODERS
 from govtext_core.progress import Progress
-from govtext_core.training.plan import Plan
+from govtext_core.training.plan import Plan, preset_augmentation
 from govtext_core.training.retraining import extended_split, train_on
 from govtext_core.training.run import check_labels
 from govtext_core.training.studies import run_title
@@ -46,14 +55,14 @@ class Training(Task, frozen=True):
 
 
 class Retraining(Training, frozen=True):
-    """A model again, with its settings and its promised accuracy, on today's rows and labels."""
+    """Train a model again, with its settings and its promised accuracy, on today's rows and labels."""
 
     base_id: str | None
 
     @classmethod
     def of(cls, saved: SavedCorpus, label: str, base: SavedRun | None) -> "Retraining":
-        """With no model to go by, the default one."""
-        plan = base.record.plan if base else Plan()
+        """Return the task that trains `base` again, or the default model if there is none to go by."""
+        plan = Plan() if base is None else _plan_of(base) if base.was_brought_in else base.record.plan
         name = f"{Training.named(saved, label, plan).name} · v{len(runs_of(saved, label)) + 1}"
         return cls(corpus_id=saved.id, label=label, plan=plan, name=name, base_id=base.id if base else None)
 
@@ -67,6 +76,40 @@ class Retraining(Training, frozen=True):
         if not plan.splitting.test_size:  # the new rows give some all the same
             plan = plan.model_copy(update={"splitting": Splitting()})
         return self._train(saved, plan, earlier, progress)
+
+
+def _plan_of(brought: SavedRun) -> Plan:
+    """Work out a plan from the settings that a model carries: the nearer preset, and what differs from it."""
+    name, settings = brought.router.name, brought.router.model.settings
+    differences: dict[Preset, dict[str, Any]] = {
+        preset: {
+            field: value for field, value in settings if value != getattr(model_settings(name, preset), field)
+        }
+        for preset in ("tuned", "paper")
+    }
+    preset = min(differences, key=lambda preset: len(differences[preset]))
+    changes = settings.model_dump(mode="json", include=set(differences[preset]))
+    if "encoder" in changes:
+        changes["encoder"] = _encoder_here(brought.workspace, changes["encoder"])
+    augmentation = Augmentation() if preset_augmentation(name, preset) == "tda" else None
+    return Plan(model=name, preset=preset, settings=changes, augmentation=augmentation)
+
+
+def _encoder_here(workspace: Workspace, saved_name: str) -> str:
+    """Find the encoder that a model names. A saved model keeps only the last part of a folder's path."""
+    last_part = PurePosixPath(saved_name).name
+    if folder := workspace.pretrained("encoders").get(last_part):
+        return str(folder)
+    for name in chain(*SUGGESTED_ENCODERS.values()):
+        if PurePosixPath(name).name == last_part:
+            return name
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", saved_name):  # a name on the hub
+        raise UserError(
+            "This model was trained on the encoder {name}. To retrain it, copy that folder into the "
+            "workspace's folder “encoders”.",
+            name=last_part,
+        )
+    return saved_name
 
 
 def _splits(saved: SavedCorpus, label: str | None, splitting: Splitting) -> list[pd.Series]:

@@ -1,117 +1,108 @@
-"""The buttons and keys that decide one message."""
+"""The buttons and keys that decide one message, and the way back."""
+
+from functools import partial
 
 import streamlit as st
 
-from govtext_core.i18n import UserError, _
+from govtext_core.i18n import _
+from govtext_core.routing.dispatch import likeliest_classes
 from govtext_core.workspace import decisions
-from govtext_core.workspace.desk import INTENTS, Desk
+from govtext_core.workspace.desk import INTENTS, LONGEST_NAME, Desk
+from govtext_core.workspace.queues import QueuePosition
 from govtext_core.workspace.runs import SavedRun
-from pages.views.desk.session import Made, sitting
-from pages.widgets.context import guarded, visitor
+from pages.widgets.actions import action_button, may_change
+from pages.widgets.context import visitor
 from pages.widgets.text import plain
 
 _DIGITS = 9
 
 
+def position(desk: Desk) -> QueuePosition:
+    """Return this tab's place in the desk's queue. Rows are numbered anew after an addition is undone."""
+    place = desk.saved.id, desk.saved.revision, desk.column
+    return st.session_state.setdefault(f"position_{place}", QueuePosition(place))
+
+
 def decision_keys(desk: Desk, row: int, run: SavedRun | None, labelling: bool = False) -> None:
-    """Each button is tied to this row, so a key that is pressed late never decides the next message."""
-    key, classes, likeliest = (
-        f"{desk.saved.id}_{desk.column}_{row}",
-        desk.classes(run),
-        _likeliest(desk, row, run),
-    )
+    """Draw the choices for one message. Each is tied to it, so a late key never decides the next one."""
+    seen = desk.saved.id, desk.saved.revision, desk.column, row, desk.corpus.labels[row]
+    key, classes, said = f"{hash(seen):x}", desk.classes(run), desk.suggestion(row, run)
+    likeliest = [] if said is None else [name for name in likeliest_classes(said.iloc[0]) if name in classes]
+    recommended = None if labelling else desk.recommendation(row, run)
     # While labelling, a class keeps its digit from message to message.
     fixed = labelling and (len(classes) <= _DIGITS or not likeliest)
+    offered = classes[:_DIGITS] if fixed else [*dict.fromkeys(filter(None, [*likeliest, recommended]))]
     meanings = {word: _(meaning) for intent, meaning in INTENTS.items() for word in (intent, _(intent))}
-    seen = desk.corpus.corrections.get(row)
+    if recommended and [recommended] != likeliest[:1]:
+        meanings[recommended] = _("The model is unsure, and the most similar past messages went here.")
 
-    def decide(label: str | None) -> None:
-        try:
-            _decide(desk, row, label or st.session_state[f"other_{key}"] or "", seen, run, f"reason_{key}")
-        except UserError as error:
-            sitting(desk).error = error
+    def decide(label: str | None, is_new: bool = False) -> None:
+        reason = st.session_state.get(f"reason_{key}", "")
+        desk.decide(row, label or "", visitor(), reason, run, is_new=is_new)
+        position(desk).open = None
 
     with st.container(horizontal=True):
-        for digit, name in enumerate(classes[:_DIGITS] if fixed else likeliest, 1):
-            is_suggested = [name] == likeliest[:1]
+        for digit, name in enumerate(offered, 1):
+            is_suggested = said is not None and name == said.at[row, "predicted"]
             words = _("Confirm {name}", name=name) if is_suggested else _("Forward to {name}", name=name)
-            st.button(
+            action_button(
                 plain(name if labelling else words),
-                key=f"decide_{key}_{name}",
-                type="primary" if is_suggested else "secondary",
+                partial(decide, name),
+                "decide",
+                (*seen, "offered", name),
+                type="primary" if name == recommended else "secondary",
                 shortcut=str(digit),
                 help=meanings.get(name),
-                on_click=guarded(decide),
-                args=(name,),
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         other = st.selectbox(
-            _("Another class, or a new one") if labelling else _("Another department, or a new one"),
+            _("Another class") if labelling else _("Another department"),
             classes,
             None,
             key=f"other_{key}",
-            accept_new_options=True,
             filter_mode="contains",
-            placeholder=_("Choose, or type a name"),
+            placeholder=_("Type part of its name"),
+            disabled=not may_change(),
         )
-        st.text_input(_("Reason"), key=f"reason_{key}", max_chars=500, placeholder=_("Goes into the log"))
-        words = _("Use this class") if labelling else _("Forward")
-        st.button(
-            words,
-            key=f"forward_{key}",
+        st.text_input(
+            _("Reason"),
+            key=f"reason_{key}",
+            max_chars=500,
+            placeholder=_("Goes into the log"),
+            disabled=not may_change(),
+        )
+        action_button(
+            _("Use this class") if labelling else _("Forward"),
+            lambda: decide(st.session_state[f"other_{key}"]),
+            "decide",
+            (*seen, "other"),
             shortcut="Ctrl+Enter",
             disabled=not other,
-            on_click=guarded(decide),
-            args=(None,),
         )
+        creating = _("New class") if labelling else _("New department")
+        with st.popover(creating, icon=":material/add:", key=f"creating_{key}", disabled=not may_change()):
+            st.text_input(_("Its full name"), key=f"new_{key}", max_chars=LONGEST_NAME)
+            action_button(
+                _("Create it, and put this message there"),
+                lambda: decide(st.session_state[f"new_{key}"], is_new=True),
+                "decide",
+                (*seen, "new"),
+            )
 
 
-def outcome(desk: Desk, reopen: bool = False) -> None:
-    """This visitor's last decision, and the way back."""
-    mine = sitting(desk)
-    if mine.error:
-        st.error(plain(mine.error))
-        mine.error = None
-    if not mine.made:
+def take_back_button(desk: Desk, reopen: bool = False) -> None:
+    """Show this visitor's last decision, and the way back. With `reopen`, the queue returns to it."""
+    if (step := decisions.last_step(desk.saved, desk.column, visitor())).empty:
         return
-    last, messages = mine.made[-1], desk.corpus.messages
-    opening = (messages.at[last.row, "title"] or messages.at[last.row, "body"])[:30]
+    row, ids = int(step.index[0]), tuple(step["id"])
+
+    def take_back() -> None:
+        decisions.undo(desk.saved, ids, visitor())
+        if reopen and len(ids) == 1:
+            position(desk).open = row
+
+    opening = (desk.corpus.messages.at[row, "title"] or desk.corpus.messages.at[row, "body"])[:30]
+    told = _("Last: “{message}” went to {name}.", message=opening, name=step.at[row, "label"])
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            _("Take back"),
-            key=f"undo_{last.id}",
-            icon=":material/undo:",
-            shortcut="U",
-            on_click=guarded(_undo),
-            args=(desk, reopen),
-        )
-        st.caption(plain(_("Last: “{message}” went to {name}.", message=opening, name=last.label)))
-    if last.colleague:
-        sentence = _(
-            "Someone had just chosen {name} for it. Both are in the log; yours stands.", name=last.colleague
-        )
-        st.warning(plain(sentence))
-
-
-def _likeliest(desk: Desk, row: int, run: SavedRun | None) -> list[str]:
-    if (said := desk.suggestion(row, run)) is None:
-        return []
-    names = said.iloc[0].reindex(["predicted", "second", "third"]).dropna()
-    return names.unique().tolist()
-
-
-def _decide(
-    desk: Desk, row: int, label: str, seen: str | None, run: SavedRun | None, reason_key: str
-) -> None:
-    now = desk.saved.labelled_by(desk.column).corrections.get(row)
-    made = desk.decide(row, label, visitor(), st.session_state.get(reason_key, ""), run)
-    if made:
-        sitting(desk).made.append(Made(made, row, label, now if now not in (seen, label) else None))
-    sitting(desk).open = None
-
-
-def _undo(desk: Desk, reopen: bool) -> None:
-    last = sitting(desk).made.pop()
-    decisions.undo(desk.saved, [last.id], visitor())
-    if reopen:
-        sitting(desk).open = last.row
+        action_button(_("Take back"), take_back, "undo", ids, icon=":material/undo:", shortcut="U")
+        st.caption(plain(told if len(ids) == 1 else _("Last: {n} messages were confirmed.", n=len(ids))))

@@ -1,48 +1,56 @@
 """One message, typed or pasted."""
 
+import secrets
+from dataclasses import dataclass, field
+
 import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import _
 from govtext_core.tables.roles import Roles
-from govtext_core.workspace.appending import append_typed
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
-from pages.views.desk.deciding import decision_keys, outcome
-from pages.views.desk.suggestion import suggestion
+from pages.views.desk.deciding import take_back_button
+from pages.views.desk.message import open_message, precedents, suggestion
+from pages.widgets.actions import action_button
 from pages.widgets.context import visitor
-from pages.widgets.explanation import explain_at_desk, explain_message
+from pages.widgets.explanation import show_reading
+
+
+@dataclass
+class _Submission:
+    """One press of the form's button. It can be kept once; the same words sent again are another message."""
+
+    token: str = field(default_factory=secrets.token_hex)
+    kept_as: dict[tuple[str, int], int] = field(default_factory=dict)  # the row, by corpus id and revision
 
 
 def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) -> None:
-    has_title = (desk.saved if desk else run.record).roles.title is not None
+    roles = (desk.saved if desk else run.record).roles
     with st.form("typed", border=False):
-        title = st.text_input(_("Title"), key="typed_title") if has_title else ""
-        body = st.text_area(_("Body"), key="typed_body", height=130)
-        st.form_submit_button(_("Suggest a department"), type="primary", icon=":material/alt_route:")
-    typed = Corpus(pd.DataFrame({"title": [title], "body": [body]}), Roles(title="title", body="body"))
-    if not any(typed.messages.iloc[0]):
+        cells = {roles.title: st.text_input(_("Title"), key="typed_title")} if roles.title else {}
+        cells[roles.body] = st.text_area(_("Body"), key="typed_body", height=130)
+        if st.form_submit_button(_("Suggest a department"), type="primary", icon=":material/alt_route:"):
+            st.session_state.pop("typed_submission", None)
+    message = Corpus(pd.DataFrame(cells, [-1]), Roles(title=roles.title, body=roles.body)).messages
+    if not any(message.loc[-1, ["title", "body"]]):
         return
-    identity = desk and (desk.saved.id, desk.column), title, body
-    kept, row = st.session_state.get("typed_kept", (None, -1))
-    message = typed.messages.set_axis([row if kept == identity else -1])
-    suggestion(run.router.route(message).iloc[0], message, advisers)
-    if desk and kept == identity:
-        decision_keys(desk, row, run)
-        outcome(desk)
-    elif desk and st.button(_("Keep it in the corpus, and decide"), icon=":material/add:"):
-        st.session_state["typed_kept"] = identity, _keep(desk, run, title, body)
-        st.rerun()
+    submission = st.session_state.setdefault("typed_submission", _Submission())
+    if desk and (row := submission.kept_as.get((desk.saved.id, desk.saved.revision))) is not None:
+        with open_message(desk, row, run, advisers, "typed"):
+            take_back_button(desk)
+        return
+    said = run.route(message, desk.corpus if desk else None).iloc[0]
+    suggestion(said, message, advisers, desk)
+    with st.container(border=True):
+        show_reading(run, message, said)
     if desk:
-        explain_at_desk(run, message, desk, "typed")
-    else:
-        explain_message(run.router, message, None, "typed")
 
+        def keep() -> None:
+            row = desk.keep_typed(cells, run, visitor(), submission.token)
+            submission.kept_as[desk.saved.id, desk.saved.revision] = row
 
-def _keep(desk: Desk, run: SavedRun, title: str, body: str) -> int:
-    roles = desk.saved.roles
-    cells = {column: cell for column, cell in {roles.title: title, roles.body: body}.items() if column}
-    appended = append_typed(desk.saved, cells, visitor())
-    Desk(appended.saved, desk.column).route(run, pd.Index(appended.added), "", visitor())
-    return appended.added[0]
+        target = desk.saved.id, submission.token
+        action_button(_("Keep it in the corpus, and decide"), keep, "decide", target, icon=":material/add:")
+        precedents(desk, run, message, "typed")

@@ -28,7 +28,7 @@ def week_by_week(desk: Desk) -> None:
         )
     )
     show_chart(weekly_chart(weeks))
-    names = {run.id: run.name for run in list_runs(desk.saved.workspace)}
+    names = {run.id: run.name for run in list_runs(desk.saved.workspace, with_deleted=True)}
     counts = {
         "week": _("Week beginning"),
         "run_id": _("Model"),
@@ -43,4 +43,4 @@ def week_by_week(desk: Desk) -> None:
     table = weeks.assign(week=weeks["week"].dt.date, run_id=weeks["run_id"].map(names).fillna("—")).iloc[::-1]
     table = table[[*counts, *rates]].rename(columns=counts | rates)
     with st.expander(_("As a table")):
-        show_table(table, "weeks", percent=rates.values())
+        show_table(table, "weeks", percent=rates.values(), subject=_("Week by week"))

@@ -47,7 +47,7 @@ class Cases:
         message = self.corpus.messages.loc[[row]]
         if self.run and self.run.record.roles.label == self.corpus.roles.label:
             st.caption(plain(_("As the model “{model}” reads it", model=self.run.name)))
-            explain_message(self.run.router, message, self.corpus, key)
+            explain_message(self.run, message, self.corpus, key)
         else:
             with st.container(border=True):
                 if self.assignments and row in self.assignments.astray.index:

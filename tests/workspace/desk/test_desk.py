@@ -42,7 +42,9 @@ def test_held_messages_wait_until_they_are_decided(routed, run):
     assert (desk.waiting(HOLD).tolist(), desk.waiting(ROUTE).tolist()) == ([120, 121], [122, 123, 124])
     assert service.in_service(routed, "department").id == run.id
     entry = desk.decide(120, " 环境 保护 ", "clerk", "smoke")
-    desk.decide(121, "科技", "clerk")
+    with pytest.raises(UserError, match="no class named 交通"):
+        desk.decide(121, "交通", "clerk")
+    desk.decide(121, "科技", "clerk", is_new=True)
     assert Desk(routed, "department").waiting(HOLD).empty
     assert standing(routed)["label"].tolist() == ["环境保护", "科技"]
     assert standing(routed)["suggested"].tolist() == desk.routed["predicted"][:2].tolist()
@@ -57,7 +59,7 @@ def test_a_suggestion_is_no_label_and_is_made_once(routed, run):
 
 
 def test_a_renamed_department_is_suggested_under_its_new_name(workspace, routed, run):
-    routed.set_curation(Curation(renamed={"department": {"交通运输": "交通"}}))
+    routed.change_curation(lambda _stored: Curation(renamed={"department": {"交通运输": "交通"}}))
     desk = Desk(find_corpus(workspace, routed.id), "department")
     assert desk.suggestion(122, run).at[122, "predicted"] == "交通"
     desk.decide(122, "交通", "clerk")

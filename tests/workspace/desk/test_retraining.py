@@ -1,11 +1,14 @@
 import random
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import TEST, TRAIN, VALIDATION, Splitting, split
+from govtext_core.i18n import UserError
 from govtext_core.models.contract import Model
+from govtext_core.models.registry import model_settings
 from govtext_core.progress import SILENT
 from govtext_core.training.plan import Plan
 from govtext_core.training.retraining import RESERVED, extended_split
@@ -14,7 +17,7 @@ from govtext_core.workspace import service
 from govtext_core.workspace.appending import append
 from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.decisions import record, undo
-from govtext_core.workspace.runs import add_router, add_run, find_run
+from govtext_core.workspace.runs import Record, SavedRun, add_router, add_run, find_run
 from govtext_core.workspace.tasks.desk import Trial
 from govtext_core.workspace.tasks.training import Retraining, Training
 from tests import samples
@@ -181,3 +184,32 @@ def test_promoting_and_going_back(workspace, saved, run):
     )
     new.delete(in_service=True)
     assert service.in_service(find_corpus(workspace, saved.id), "department").id == run.id
+
+
+@pytest.mark.parametrize(
+    ("model", "preset", "saved_as", "wanted"),
+    [
+        ("btcam", "paper", {"batch_size": 7}, {"batch_size": 7}),
+        ("best", "tuned", {"encoder": "bert-base-chinese"}, {"encoder": "google-bert/bert-base-chinese"}),
+        ("encoder", "tuned", {"encoder": "hfl/rbt3", "layers": 3}, {"encoder": "hfl/rbt3", "layers": 3}),
+        ("encoder", "tuned", {"encoder": "ours/"}, None),
+    ],
+)
+def test_a_model_that_was_brought_in_is_retrained_with_its_settings(
+    workspace, saved, monkeypatch, model, preset, saved_as, wanted
+):
+    brought = SavedRun(
+        workspace, "brought", None, "brought", 0, Record(plan=Plan(model=model), roles=samples.ROLES)
+    )
+    router = SimpleNamespace(
+        name=model, model=SimpleNamespace(settings=model_settings(model, preset, **saved_as))
+    )
+    monkeypatch.setattr(SavedRun, "router", router)
+    if wanted is None:
+        with pytest.raises(UserError, match="copy that folder"):
+            Retraining.of(saved, "department", brought)
+        (folder := workspace.folder / "encoders" / "ours").mkdir(parents=True)
+        wanted = {"encoder": str(folder)}
+    plan = Retraining.of(saved, "department", brought).plan
+    assert (plan.model, plan.preset, plan.settings) == (model, preset, wanted)
+    assert (plan.augmentation is not None) == (model == "btcam")

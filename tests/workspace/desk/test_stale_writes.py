@@ -37,7 +37,7 @@ def test_keep_does_not_reverse_a_colleagues_correction(saved):
 
 
 def test_a_decision_is_refused_if_the_classes_were_renamed_meanwhile(saved):
-    saved.set_curation(Curation(renamed={"department": {"环境保护": "生态"}}))
+    saved.change_curation(lambda _stored: Curation(renamed={"department": {"环境保护": "生态"}}))
     with pytest.raises(UserError, match="renamed"):
         record(saved, [0], ["环境保护"], "clerk")
 
@@ -62,31 +62,20 @@ def test_undo_finds_ones_own_last_step_in_the_log(saved):
     assert last_step(saved, None, "nobody").empty
 
 
-def test_two_tabs_edit_one_list(saved):
-    saved.set_curation(Curation(stripped=("请核实", "谢谢")))
-    tab = now(saved)
-    for stripped in [("请核实", "谢谢", "盼复"), ("请核实", "谢谢", "您好"), ("请核实",)]:
-        tab.set_curation(tab.curation.model_copy(update={"stripped": stripped}))
-    assert now(saved).curation.stripped == ("请核实", "盼复", "您好")
-    for edit in [
-        {"struck_terms": {"甲": ("一",)}, "copies": 2},
-        {"struck_terms": {"甲": ("二",), "乙": ("三",)}},
-    ]:
-        tab.set_augmentation(tab.augmentation.model_copy(update=edit))
-    settings = now(saved).augmentation
-    assert (settings.struck_terms, settings.copies) == ({"甲": ("一", "二"), "乙": ("三",)}, 2)
+def test_phrases_that_are_stripped_at_once_are_all_kept(saved):
+    def strip(phrase):
+        saved.change_curation(lambda stored: Curation(stripped=(*stored.stripped, phrase)))
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(strip, "甲乙丙"))
+    assert set(now(saved).curation.stripped) == set("甲乙丙")
 
 
-def test_stale_merges_and_roles_are_refused(saved):
-    merge = Curation(renamed={"department": {"教育文体": "环境保护"}})
-    for _click in range(2):
-        saved.set_curation(merge)
-    with pytest.raises(UserError, match="changed elsewhere"):
-        saved.set_curation(Curation(renamed={"department": {"环境保护": "生态"}}))
+def test_stale_roles_are_refused(saved):
     saved.set_roles(saved.roles.model_copy(update={"title": None}))
     with pytest.raises(UserError, match="changed elsewhere"):
         saved.set_roles(saved.roles.model_copy(update={"id": None}))
-    assert (now(saved).curation, now(saved).roles.title, now(saved).roles.id) == (merge, None, "number")
+    assert (now(saved).roles.title, now(saved).roles.id) == (None, "number")
 
 
 def test_a_corpus_that_grew_meanwhile_is_not_deleted(workspace, saved, export):
@@ -98,7 +87,7 @@ def test_a_corpus_that_grew_meanwhile_is_not_deleted(workspace, saved, export):
         grown.delete()
     assert not list_corpora(workspace)
     with pytest.raises(UserError, match="deleted"):
-        grown.set_curation(Curation(stripped=("谢谢",)))
+        grown.change_curation(lambda _stored: Curation(stripped=("谢谢",)))
 
 
 def test_a_column_is_begun_once(saved):

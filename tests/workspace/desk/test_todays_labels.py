@@ -22,7 +22,9 @@ TRAFFIC, SCHOOLS, NATURE = "交通运输", "教育文体", "环境保护"
 
 
 def renamed(saved, names):
-    find_corpus(saved.workspace, saved.id).set_curation(Curation(renamed={"department": names}))
+    find_corpus(saved.workspace, saved.id).change_curation(
+        lambda _stored: Curation(renamed={"department": names})
+    )
     return find_corpus(saved.workspace, saved.id)
 
 
