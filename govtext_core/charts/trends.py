@@ -1,11 +1,30 @@
-"""Topics over time, as a heat map."""
+"""Topics over time, as a heat map, and the course of an incident."""
 
 import altair as alt
 import pandas as pd
 
 from govtext_core.charts.axes import name_axis
-from govtext_core.charts.palette import WARNING
+from govtext_core.charts.palette import MAIN, WARNING
 from govtext_core.i18n import _
+
+
+def hours_chart(times: pd.Series) -> alt.Chart:
+    """Draw how many of an incident's messages had come by each moment."""
+    # As UTC, so that the browser's own time zone does not move them.
+    moments = times.dropna().sort_values().dt.tz_localize("UTC")
+    course = pd.DataFrame({"time": moments, "messages": range(1, len(moments) + 1)})
+    form = "%H:%M" if moments.max() - moments.min() < pd.Timedelta(days=1) else "%m-%d"
+    return (
+        alt.Chart(course, height=190)
+        .mark_line(interpolate="step-after", color=MAIN, point={"color": MAIN})
+        .encode(
+            x=alt.X("time:T", title=_("Messages so far"))
+            .scale(type="utc")
+            .axis(labelExpr=f"utcFormat(datum.value, '{form}')", tickCount=4, labelOverlap=True),
+            y=alt.Y("messages:Q", title=None).axis(format="d", tickMinStep=1),
+            tooltip=alt.value(None),
+        )
+    )
 
 
 def topics_chart(topics: pd.Series, steps: pd.Series, shares: bool) -> alt.Chart:

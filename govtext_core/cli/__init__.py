@@ -4,6 +4,7 @@ import locale
 import os
 import sys
 
+from govtext_core.cli import periods  # noqa: F401 (it adds its commands)
 from govtext_core.cli.commands import cli
 from govtext_core.cli.console import tell
 from govtext_core.faults import explain

@@ -4,6 +4,7 @@ The segmenter cuts a name that it does not know, such as an estate's, into piece
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -12,15 +13,18 @@ import pandas as pd
 from scipy.sparse import csr_array, vstack
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.message_vectors import openings, shared_vectors
+from govtext_core.explore.message_vectors import holders, openings, shared_vectors
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
 from govtext_core.text.language import common_words
 from govtext_core.text.normalising import code_points, normalise
+from govtext_core.text.preparation import Preparation
 from govtext_core.text.threads import in_threads
 
 BATCH = 2000
 _CHARACTERS = 400
+_STRETCHES = 9
+_FEWEST_STOCK = 100  # messages
 _BITS = 24
 _BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse
 
@@ -35,16 +39,14 @@ class Reading(NamedTuple):
     hashes: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, rows: pd.Index) -> Self:
-        preparation = corpus.preparation
-        texts = openings(preparation, corpus.messages.loc[rows, ["title", "body"]], _CHARACTERS)
+    def of(cls, preparation: Preparation, texts: list[str]) -> Self:
         pieces = np.fromiter(chain.from_iterable(map(preparation.segmenter.pieces, texts)), object)
         codes, words = pd.factorize(pieces)
-        dull = common_words(corpus.language) | set(normalise(preparation.stop_words))
+        dull = common_words(preparation.language) | set(normalise(preparation.stop_words))
         # A lone character or a number is no term, but may be part of a name.
         is_part = np.array([word.isalnum() and word not in dull for word in words], dtype=bool)[codes]
         terms = np.flatnonzero(np.array([*map(preparation.is_term, words)], dtype=bool)[codes])
-        reach = 1 if corpus.language == "zh" else 2  # across the blank
+        reach = 1 if preparation.language == "zh" else 2  # across the blank
         pairs = np.flatnonzero(is_part[:-reach] & is_part[reach:])
         if reach == 2:
             pairs = pairs[(words == " ")[codes[pairs + 1]]]
@@ -67,19 +69,46 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Phrases:
-    rows: pd.Index  # every message but augmented copies
+    texts: pd.Series  # prepared, by corpus row
     vectors: csr_array
     hashes: np.ndarray  # of each column's phrase, ascending; the phrases themselves would fill the memory
 
     @classmethod
-    def of(cls, corpus: Corpus, progress: Progress) -> Self:
-        rows, counts = corpus.table.index[~corpus.is_copy], []
-        batches = [rows[start : start + BATCH] for start in range(0, max(len(rows), 1), BATCH)]
+    def of(cls, preparation: Preparation, texts: pd.Series, progress: Progress) -> Self:
+        batches = [texts.iloc[at : at + BATCH].tolist() for at in range(0, max(len(texts), 1), BATCH)]
+        counts = []
         progress(N_("Reading the messages"))
-        for batch in in_threads(lambda batch: Reading.of(corpus, batch).counts(), batches):
+        for batch in in_threads(lambda batch: Reading.of(preparation, batch).counts(), batches):
             counts.append(batch)
             progress(N_("Reading the messages"), len(counts) / len(batches))
-        return cls(rows, *shared_vectors(vstack(counts, format="csr")))
+        return cls(texts, *shared_vectors(vstack(counts, format="csr")))
+
+    @property
+    def rows(self) -> pd.Index:
+        return self.texts.index
+
+    @cached_property
+    def _usual_shares(self) -> np.ndarray:
+        """For each column, the share of the messages that hold it in a typical stretch of the rows.
+
+        It is the median of several stretches, so a phrase that one burst made common does not seem usual.
+        """
+        stretches = np.array_split(np.arange(len(self.texts)), min(_STRETCHES, len(self.texts) // 20 + 1))
+        return np.median([holders(self.vectors[rows]) / max(len(rows), 1) for rows in stretches], axis=0)
+
+    def is_stock(self, share: float) -> np.ndarray:
+        """Mark the columns that over this share of the messages usually hold.
+
+        In a small file a stock phrase cannot be told from the subject of one of its few groups.
+        """
+        return self._usual_shares > max(share, _FEWEST_STOCK / max(len(self.texts), 1))
+
+
+def opening_texts(corpus: Corpus, wanted: pd.Series | bool = True) -> pd.Series:
+    """Return the prepared opening of each wanted message, the earliest first. Augmented copies have none."""
+    rows = corpus.times[~corpus.is_copy & wanted].sort_values(kind="stable").index
+    texts = openings(corpus.preparation, corpus.messages.loc[rows, ["title", "body"]], _CHARACTERS)
+    return pd.Series(texts, rows, dtype=object)
 
 
 def _hashes(characters: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

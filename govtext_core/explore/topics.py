@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.hotspots import Groups, as_name, typical_titles
+from govtext_core.explore.groups import Groups, as_name
 from govtext_core.explore.message_vectors import holders
-from govtext_core.explore.phrase_vectors import Phrases
+from govtext_core.explore.phrase_vectors import Phrases, opening_texts
 from govtext_core.explore.terms import distinctive_terms, some_rows
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
@@ -22,7 +22,7 @@ def find_topics(corpus: Corpus, count: int, progress: Progress = SILENT) -> Grou
     from sklearn.decomposition import NMF
     from sklearn.exceptions import ConvergenceWarning
 
-    phrases = Phrases.of(corpus, progress.part(0, 0.6))
+    phrases = Phrases.of(corpus.preparation, opening_texts(corpus), progress.part(0, 0.6))
     vectors = phrases.vectors[:, np.argsort(-holders(phrases.vectors), kind="stable")[:_PHRASES]]
     if min(vectors.shape) < 2:
         raise UserError("These messages have too few words in common to find topics.")
@@ -38,8 +38,8 @@ def find_topics(corpus: Corpus, count: int, progress: Progress = SILENT) -> Grou
         group: as_name(corpus, _apart(distinctive_terms(corpus, rows, count=10).index.tolist())[:4])
         for group, rows in members.groupby("group").groups.items()
     }
-    names = {"terms": pd.Series(terms, dtype="str"), "title": typical_titles(corpus, members["group"])}
-    return Groups(members, pd.DataFrame(names))
+    titles = pd.Series({group: name or f"#{group + 1}" for group, name in terms.items()}, dtype="str")
+    return Groups(members, pd.DataFrame({"title": titles, "place": ""}))
 
 
 def _apart(terms: list[str]) -> list[str]:

@@ -133,16 +133,16 @@ def test_a_model_places_and_colours_the_points(app, visit):
 
 def test_hot_spots_and_topics_lead_to_their_messages(app, visit, tmp_path):
     server, _, address = app
-    analyst = visit(server, address)
-    page = analyst.page
+    analyst = visit(server, address + "&view=matters")
+    page, title = analyst.page, analyst.page.get_by_role("heading", level=3)
     analyst.see("the square root of the likes")
     ranking = table(analyst, "hot_spots", tmp_path)
-    assert "芦洲新城" in ranking["Terms"][0]
-    assert "汐悦府" in ranking["Terms"][1]
+    assert "芦洲新城" in ranking["Matter"][0]
+    assert "汐悦府" in ranking["Matter"][1]
 
     second_row = {"x": 18, "y": 82}
-    page.locator(".st-key-hot_spots canvas").first.click(position=second_row, force=True)
-    expect(page.get_by_role("heading", level=3)).to_contain_text(ranking["Most typical title"][1])
+    page.get_by_test_id("stDataFrame").first.locator("canvas").first.click(position=second_row, force=True)
+    expect(title).to_contain_text("汐悦府")
     messages = table(analyst, "hot_spot_messages", tmp_path)
     assert len(messages) == ranking["Messages"][1]
     assert (messages["Title"] + messages["Body"]).str.contains("汐悦府").mean() > 0.9
@@ -152,9 +152,20 @@ def test_hot_spots_and_topics_lead_to_their_messages(app, visit, tmp_path):
         range(12, 19)
     )
 
-    pick(analyst, "Growth")
-    growing = ranking.sort_values("Growth", ascending=False, kind="stable")["Most typical title"].iloc[0]
-    expect(page.get_by_role("heading", level=3)).to_contain_text(growing)
+    page.get_by_text("Hide", exact=True).dblclick()  # the second click must not hide the next one
+    analyst.see("Hidden, renamed and merged: 1")
+    assert table(analyst, "hot_spots", tmp_path)["Matter"].tolist() == ranking["Matter"].drop(1).tolist()
+    analyst.click("Rename or merge")
+    page.get_by_label("Name", exact=True).fill("Two in *one*")
+    page.get_by_label("Merge with").click()
+    page.get_by_role("option", name="2. ").first.click()
+    page.get_by_label("Name", exact=True).click()
+    analyst.click("Save")
+    expect(title).to_have_text("Two in *one*")
+    assert table(analyst, "hot_spots", tmp_path)["Messages"][0] == ranking["Messages"][[0, 2]].sum()
+    pick(analyst, "Hidden, renamed and merged: 2")
+    analyst.click("Undo")
+    expect(title).to_contain_text("芦洲新城")
 
     pick(analyst, "Topics over time")
     analyst.see("its strongest topic")
