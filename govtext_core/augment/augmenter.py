@@ -25,14 +25,14 @@ _BATCH = 3000  # copies
 
 
 class Learned(BaseModel, frozen=True):
-    """The slow part. Of the settings, it depends on `method` and `topics` alone; TDA's serves all methods."""
+    """The topics and synonyms of a corpus. Only `method` and `topics` affect them; TDA's serve all methods."""
 
     topics: Topics = Topics(classes={})
     synonyms: Synonyms = Synonyms()
 
 
 class Augmenter:
-    """Cheap to build, so a page keeps `learned` and builds another when a rate or a list is edited."""
+    """Makes copies with what was learned. It is cheap, so a page builds another when a setting changes."""
 
     def __init__(self, learned: Learned, preparation: Preparation, settings: Augmentation) -> None:
         self.learned, self.preparation, self.settings = learned, preparation, settings
@@ -83,14 +83,14 @@ class Augmenter:
     def preview(self, text: str, label: str, seed: int) -> list[Piece]:
         """One copy of a text, with its changes marked."""
         copier = self._copier([""], [text], [label], self.settings, np.random.default_rng(seed))
-        drafts = (copier.drafts(np.array([0]), insistence) for insistence in count())
+        drafts = (copier.drafts(np.array([0]), retries) for retries in count())
         return next(draft for draft in drafts if draft.texts() != [("", text)]).marked()
 
     def preview_alone(self, text: str, label: str, seed: int, rate: str) -> list[Piece]:
         """What the one TDA operation with this rate makes of a text. It may find nothing to change."""
         alone = self.settings.model_copy(update={other: 0 for other in RATES.values() if other != rate})
         copier = self._copier([""], [text], [label], alone, np.random.default_rng(seed))
-        drafts = [copier.drafts(np.array([0]), insistence) for insistence in range(4)]
+        drafts = [copier.drafts(np.array([0]), retries) for retries in range(4)]
         return next((draft for draft in drafts if any(draft.summaries())), drafts[0]).marked()
 
     def extended(self, train: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -139,14 +139,14 @@ class Augmenter:
 def _distinct(copier: Copier, sources: np.ndarray, seen: set[int]) -> pd.DataFrame:
     """A copy for each of `sources`, unlike any text whose hash is in `seen`, to which it is added."""
     made: dict[int, tuple[str, str, str]] = {}
-    waiting, insistence = list(range(len(sources))), 0
+    waiting, retries = list(range(len(sources))), 0
     while waiting:
-        drafts = copier.drafts(sources[waiting], insistence)
+        drafts = copier.drafts(sources[waiting], retries)
         for at, texts, summary in zip(waiting, drafts.texts(), drafts.summaries(), strict=True):
             if (key := hash(texts)) not in seen:
                 seen.add(key)
                 made[at] = *texts, summary
-        waiting, insistence = [at for at in waiting if at not in made], insistence + 1
+        waiting, retries = [at for at in waiting if at not in made], retries + 1
     return pd.DataFrame([made[at] for at in range(len(sources))], columns=_COLUMNS, dtype=str)
 
 

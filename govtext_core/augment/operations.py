@@ -72,14 +72,14 @@ class Copier:
         self._terms = by_message(free[self._synonyms.sizes[self._use[free]] > 0])
         self._movable = by_message(free[self._clauses.sizes[layout.clauses[free]] > 1])
 
-    def drafts(self, sources: np.ndarray, insistence: int = 0) -> Drafts:
-        """A copy for each of `sources`. `insistence` counts the repeats refused so far, and adds changes."""
+    def drafts(self, sources: np.ndarray, retries: int = 0) -> Drafts:
+        """A copy for each of `sources`. `retries` counts the repeats refused so far, and adds changes."""
         drafts, rates = Drafts(self._layout, sources), self._amounts(sources)
         amounts = np.array([*rates.values()])
         counts = (amounts + self._random.random(amounts.shape)).astype(int)  # so a low rate still acts
         possible = amounts > 0
-        possible &= possible.cumsum(axis=0) <= insistence + 1  # topic terms first
-        for _ in range((insistence + 1) // 2):
+        possible &= possible.cumsum(axis=0) <= retries + 1  # topic terms first
+        for _ in range((retries + 1) // 2):
             counts += self._one_of(possible)
         operations: dict[str, Callable[[Drafts, str, np.ndarray], object]] = {
             "TI": self._insert,
@@ -96,7 +96,7 @@ class Copier:
         if self._settings.method == "tda" and getattr(self._settings, "published", False):
             self._swap_one_pair(drafts)
         # The last resort, whatever the rates: marks never run out, even for an empty message.
-        self._punctuate(drafts, "IP", every.repeat(max((insistence - 6) // 2, 0)), anywhere=True)
+        self._punctuate(drafts, "IP", every.repeat(max((retries - 6) // 2, 0)), anywhere=True)
         return drafts
 
     def extended(self) -> Drafts:

@@ -59,7 +59,7 @@ def print_summary(summary: dict[str, Any]) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; in a log, a line for each epoch."""
+    """Show progress as a bar on a terminal, and in a log as a line for each epoch."""
     from rich.console import Console
     from rich.progress import Progress as Bar
 

@@ -12,7 +12,7 @@ from govtext_core.tables.roles import label_columns
 
 
 def class_counts(corpus: Corpus) -> pd.Series:
-    """Before any cleaning, the commonest first."""
+    """Count the messages of each class before any cleaning, the commonest first."""
     return corpus.labels[corpus.labels != ""].value_counts()
 
 

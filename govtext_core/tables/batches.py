@@ -12,7 +12,7 @@ from govtext_core.tables.profiles import sampled_rows
 
 
 class Batches:
-    """Runs of rows with the same columns, which can be gone through any number of times."""
+    """A table as a series of smaller ones with the same columns. It can be iterated any number of times."""
 
     def __init__(self, pieces: Callable[[], Iterable[pd.DataFrame]]) -> None:
         self._pieces = pieces
@@ -72,7 +72,7 @@ def in_memory(batches: Iterable[pd.DataFrame]) -> Batches:
 
 
 def on_disk(file: IO[bytes], batches: Iterable[pd.DataFrame]) -> Batches:
-    """Tables of text at the end of an open file, from which they come back far faster than from CSV."""
+    """Append tables of text to an open file, from which they come back far faster than from CSV."""
     places = [
         (file.seek(0, io.SEEK_END), file.write(pa.ipc.serialize_pandas(batch, nthreads=1)))
         for batch in batches

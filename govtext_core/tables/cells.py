@@ -95,7 +95,7 @@ def label_key(name: str) -> str:
     folded = re.sub(_WHOLE_NUMBER, r"\1", folded.replace(" ", ""))
     if not any(map(str.isalpha, folded)):  # 1/2 is not 2/1
         return folded
-    return "、".join(sorted(_BETWEEN_NAMES.split(folded.strip("、,;|"))))
+    return "、".join(sorted(_BETWEEN_NAMES.split(folded.strip("、,;|").rstrip(".。"))))
 
 
 def _unlisted(cell: str) -> str:

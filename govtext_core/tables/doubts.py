@@ -18,14 +18,22 @@ def sheets_left_out(table: pd.DataFrame) -> str:
 def role_doubts(table: pd.DataFrame, roles: Roles) -> dict[str, str]:
     """Return a question for each role whose column may be the wrong one."""
     rivals, doubts = rival_columns(table, roles), {}
-    [body] = profiles_of(table[[roles.body]])
-    if other := rivals.get("body"):
+    columns = {column.name: column for column in profiles_of(table)}
+    body = columns.pop(roles.body)
+    prose = (
+        name for name, column in columns.items() if body.has_few_short_values and column.reads_like_messages
+    )
+    if other := rivals.get("body") or next(prose, None):
         doubts["body"] = _("Are the messages in “{one}” or in “{other}”?", one=roles.body, other=other)
     elif body.has_few_short_values:
         doubts["body"] = _(
             "“{column}” has only {n} short values. Are these the messages?",
             column=roles.body,
             n=body.distinct,
+        )
+    elif body.reads_like_replies:
+        doubts["body"] = _(
+            "“{column}” reads like an office's replies. Are these the messages?", column=roles.body
         )
     if other := rivals.get("label"):
         doubts["label"] = _("Should a model learn “{one}” or “{other}”?", one=roles.label, other=other)

@@ -1,21 +1,18 @@
 """From a grid to a table: where the header is, if anywhere, and which rows are not data."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
 from statistics import median
 
-import numpy as np
 import pandas as pd
 
-from govtext_core.i18n import UserError
 from govtext_core.tables.batches import Batches
 from govtext_core.tables.cells import PADDING, Row, label_key, shown_rows
-from govtext_core.tables.formats.grids import Grid, is_blank, row_widths
+from govtext_core.tables.formats.grids import Grid
 from govtext_core.tables.header_words import LATER, OUR_COLUMNS, meaning_of
 from govtext_core.tables.profiles import NUMBER
 from govtext_core.tables.totals import without_totals
+from govtext_core.tables.widths import check_widths, has_row_names, is_used, usual_width
 
 _HEADER_WITHIN = 30
 _EVIDENCE_ROWS = 200
@@ -43,13 +40,13 @@ def table_of(file: str, grid: Grid) -> Batches:
     above = shown_rows(top.iloc[max(start - 3, 0) : start]) if any(names) else []
     header_rows = [row for row in above if any(cell and cell in " ".join(names) for cell in row)]
     if grid.delimited:
-        width = int(top.iloc[start - 1].notna().sum()) if any(names) else _usual_width(data)
-        if any(names) and _has_row_names(data, width):
+        width = int(top.iloc[start - 1].notna().sum()) if any(names) else usual_width(data)
+        if any(names) and has_row_names(data, width):
             names, width = ["", *names[:-1]], width + 1
-        _check_widths(file, data, width)
+        check_widths(file, data, width)
 
     data = data.map(lambda batch: _without_repeated_header(batch.fillna(""), header_rows))
-    used = [column for column, name in enumerate(names) if name or _is_used(data, column)]
+    used = [column for column, name in enumerate(names) if name or is_used(data, column)]
     if not any(names):  # users pick these columns by their place, so an empty one between others still counts
         used = list(range(max(used, default=-1) + 1))
     unique = unique_names(names[column] for column in used)
@@ -171,11 +168,17 @@ def _continues_header(rows: list[Row], at: int) -> bool:
         return False
     own = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
     familiar = [cell for cell in own if meaning_of(cell).familiar]
+    # A name under a gap, in a row that has no figure, sentence or class, needs less proof than that.
+    fills_a_gap = any(cell and not above for cell, above in zip(lower, upper, strict=True))
+    below = {cell for row in rows[at + 1 :] if row != lower for cell in row}
+    is_data = any(cell in below or _FIGURE.fullmatch(cell) or _SENTENCE.search(cell) for cell in own)
+    if familiar and fills_a_gap and len(rows) > at + 3 and not is_data:
+        return True
     return len(familiar) >= max(2, 0.6 * len(own)) and _naming(rows, at) >= len(set(familiar))
 
 
 def _unlike_data(row: Row, below: list[Row]) -> float:
-    """Votes, a column at a time, on whether a row of unfamiliar cells is a header."""
+    """Let each column vote on whether a row of unfamiliar cells is a header. Above nought, it is."""
     if len(row) > 1 and row == [str(number) for number in range(len(row))]:
         return 1  # pandas numbers its columns from nought
     votes = 0.0
@@ -211,48 +214,8 @@ def _footnote_rows(rows: list[Row]) -> int:
     return len(rows)
 
 
-def _is_used(data: Batches, column: int) -> bool:
-    return not all(is_blank(batch[column]).all() for batch in data)
-
-
-def _usual_width(data: Batches) -> int:
-    counts = Counter(width for _, width in row_widths(data))
-    return max(counts, key=lambda width: (counts[width], width))
-
-
-def _has_row_names(data: Batches, width: int) -> bool:
-    """R writes no cell above the numbers that it gives its rows."""
-    if any(cells != width + 1 for _, cells in row_widths(data)):
-        return False
-    numbers = data.map(lambda batch: batch[[0]].take(np.arange(len(batch)))).whole()[0]  # frees the rest
-    return numbers.is_unique and numbers.str.fullmatch("[0-9]+").all() and _is_used(data, width)
-
-
-def _check_widths(file: str, data: Batches, width: int) -> None:
-    """Refuse rows whose cells have slipped: they would put part of a message in the label's column."""
-    for batch in data if len(data.columns) > width else ():
-        if (slipped := np.any([~is_blank(batch[column]) for column in batch.columns[width:]], axis=0)).any():
-            raise UserError(
-                "Row {row} of “{file}” has more cells than the {columns} columns; "
-                "text that holds the separator needs quotation marks around it.",
-                file=file,
-                row=batch.index[slipped.argmax()],
-                columns=width,
-            )
-    # Short rows are usual where the last cells are empty, but not neighbours that add up to one whole row.
-    for is_short, run in groupby(row_widths(data), lambda row: row[1] < width):
-        row, cells = next(run)
-        if is_short and cells + sum(more - 1 for _, more in run) == width:  # noqa: B031
-            raise UserError(
-                "Row {row} of “{file}” is broken across lines; text that holds a line break needs quotation "
-                "marks around it.",
-                file=file,
-                row=row,
-            )
-
-
 def _without_repeated_header(data: pd.DataFrame, header_rows: list[Row]) -> pd.DataFrame:
-    """Files that were pasted together, or laid out for printing, repeat it."""
+    """Drop the copies of the header that files have when pasted together or laid out for printing."""
     for names in dict.fromkeys(tuple(row) for row in header_rows if _filled(row) > 1):
         repeats = data
         for column, name in enumerate(names):

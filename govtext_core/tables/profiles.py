@@ -1,5 +1,6 @@
 """What a sample of a column's values says about it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -27,20 +28,24 @@ _PLACE = (
 _SENTENCE = rf"[，。！？!?]|{CHINESE}{{12}}|(?:\pL+\W+){{4}}\pL"
 # An office's stock phrases. Citizens also say 您好, so a greeting proves nothing.
 _REPLY = (
-    "(?i)您(?:所)?(?:反映|咨询|提出|的留言|的来信|的诉求)|感谢您对|[答回][复覆]如下|[经經](?:核实|调查|查|核查)|收悉"
-    "|(?:^|[现我][局办镇区]?)已(?:安排|[责責][令成]|[转轉][交办]|派[人员]|督促|[协協][调調]|要求)|告知(?:来电人|诉求人)"
-    "|thank you for (?:contacting|reporting|your)|we apologi[sz]e"
-    "|your (?:request|report|complaint) (?:has|was)"
-    "|^(?:our|the) (?:crew|team|inspector|officer|department).{0,60} (?:inspected|responded|visited|reviewed)"
+    "(?i)您(?:所)?(?:反映|咨询|提出|的留言|的来信|的诉求)|感谢您对|[答回][复覆]如下"
+    "|[经經](?:核实|调查|查|核查)|收悉"
+    "|(?:^|[现我][局办镇区]?)已(?:安排|[责責][令成]|派[人员]|督促|[协協][调調]|要求)|我(?:局|委|单位|街道|中心)"
+    "|已(?:得到|妥善|全部)+(?:解决|处理|整改)|(?:整改|处理|清理|维修|修复)完毕|表示(?:满意|理解|认可)"
+    "|将(?:继续|进一步)?加[强大]|(?:人员|队员).{0,10}[到赴往]现场"
+    "|thank you for (?:contacting|reporting|your)|we apologi[sz]e|your (?:request|report|complaint) (?:has|was)"
+    "|(?:crew|team|inspector|officer|department).{0,60} (?:inspected|responded|visited|reviewed|attended)"
+    "|(?:has been|was) (?:resolved|completed|forwarded|referred|assigned|scheduled)|work order|case closed"
     "|gracias por (?:contactar|su )|le informamos|su (?:solicitud|queja|reporte) (?:ha|fue)"
+    "|se ha (?:procedido|trasladado|derivado|resuelto)"
 )
 
 
 class Profile:
     """One column: its name's meaning, and its filled cells in a sample of rows."""
 
-    def __init__(self, name: str, sample: pd.Series) -> None:
-        self.name = name
+    def __init__(self, name: str, sample: pd.Series, on_left: Sequence["Profile"] = ()) -> None:
+        self.name, self.on_left = name, on_left
         self.kind, self.groups, _ = meaning_of(str(name))
         self.text = as_message(sample).str.slice(0, 2000)
         self.values = self.text[self.text != ""]
@@ -139,6 +144,11 @@ class Profile:
         varies = self.written.nunique() > len(self.written) / 2
         return is_prose and varies and not (self.names_places or self.holds_lists or self.reads_like_replies)
 
+    @cached_property
+    def is_whole_sentences(self) -> bool:
+        """Whether these read like messages and end as sentences do, which titles seldom do."""
+        return self._mostly(r"[。！？.!?]$") and self.reads_like_messages
+
 
 def sampled_rows(rows: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(rows, min(rows, _SAMPLE_ROWS), replace=False))
@@ -146,4 +156,7 @@ def sampled_rows(rows: int) -> np.ndarray:
 
 def profiles_of(table: pd.DataFrame) -> list[Profile]:
     sample = table.iloc[sampled_rows(len(table))].reset_index(drop=True)
-    return [Profile(name, column) for name, column in sample.items()]
+    profiles: list[Profile] = []
+    for name, column in sample.items():
+        profiles.append(Profile(name, column, tuple(profiles)))
+    return profiles

@@ -33,23 +33,32 @@ def body_score(column: Profile) -> float:
     if not weight:
         return 0.001 * math.log(column.length) if column.length > 60 and not column.holds_lists else 0
     if column.reads_like_replies:
-        return 0.02 if weight > 6 else 0
+        if weight <= 6:
+            return 0
+        weight /= 8  # under so sure a name, these may be follow-ups that quote an answer
     if column.has_few_short_values or column.names_places or column.holds_lists:
         weight = math.sqrt(weight) / (4 if column.has_few_short_values else 8)
     elif column.repeats:
         weight /= 2 if "body" in column.groups else 4
+    # A table follows the course of a case, so the message stands before what was written about it.
+    if any(_body_name_weight(other) and other.is_whole_sentences for other in column.on_left):
+        weight /= 2
     # Every row has a message, while staff write their remarks on some rows only.
     return max(weight * math.sqrt(column.length) * column.written_share**1.5, 0.01)
 
 
 def _body_name_weight(column: Profile) -> float:
+    if column.kind not in ("body", "title", "unknown"):
+        return 0
+    by_cells = 3 if column.is_whole_sentences else 1
     if column.kind != "body":
-        return column.kind in ("title", "unknown")
+        return by_cells
     if "feedback" in column.groups:
         return 1.5
-    # An unknown word, as in "closure_message", may make it somebody else's text.
-    plain = meaning_of(str(column.name)).familiar or column.reads_like_messages
-    return (16 if "body" in column.groups else 6) / (1 if plain else 4)
+    # A further word, as in "status_message" or "council_message", may make it somebody else's text.
+    is_plain = meaning_of(str(column.name)).familiar and "other" not in column.groups
+    is_citizens = column.groups & {"person", "arrival"} or column.groups >= {"body", "request"}
+    return max(by_cells, (16 if "body" in column.groups else 6) / (1 if is_plain or is_citizens else 4))
 
 
 def title_score(column: Profile, body: Profile) -> float:
@@ -80,7 +89,8 @@ def label_score(column: Profile) -> float:
         return 0
     if "topic" in column.groups and column.kind in ("title", "body"):
         return 0.01 * (column.distinct <= len(column.values) / 20 and column.length <= 20)
-    if column.kind in ("unknown", "reply") and _holds_departments(column):
+    is_responsible = column.kind == "unknown" and "handling" in column.groups and column.is_words
+    if is_responsible or (column.kind in ("unknown", "reply") and _holds_departments(column)):
         return _OFFICES_RANK * math.sqrt(column.filled)
     if column.kind == "unknown":
         return 0.2 + 0.2 * column.is_words + 0.3 * column.names_offices + 0.1 * column.filled
@@ -128,9 +138,8 @@ def id_score(column: Profile, table: pd.DataFrame) -> float:
 
 
 def place_columns(columns: list[Profile]) -> list[str]:
-    """Name the columns that say where a matter is, the widest first. A narrower one has more values."""
-    places = sorted(filter(_is_place, columns), key=lambda column: (_place_level(column), column.distinct))
-    return [column.name for column in places]
+    """Name the columns that say where a matter is, the widest first."""
+    return [column.name for column in sorted(filter(_is_place, columns), key=narrowness)]
 
 
 def _is_place(column: Profile) -> bool:
@@ -142,7 +151,8 @@ def _is_place(column: Profile) -> bool:
     return is_place and column.is_words and not column.is_nearly_constant
 
 
-def _place_level(column: Profile) -> int:
-    """The narrowest level in the column's name. Without one, places that seldom repeat are addresses."""
+def narrowness(column: Profile) -> tuple[int, int]:
+    """Order places by the narrowest level in the column's name, and then by how many there are."""
     levels = [level for level, group in enumerate(PLACES) if group in column.groups]
-    return max(levels, default=0 if column.repeats else len(PLACES) - 1)
+    # Without a level in the name, places that seldom repeat are addresses.
+    return max(levels, default=0 if column.repeats else len(PLACES) - 1), column.distinct

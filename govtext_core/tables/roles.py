@@ -14,12 +14,14 @@ from govtext_core.tables.role_scores import (
     body_score,
     id_score,
     label_score,
+    narrowness,
     place_columns,
     time_score,
     title_score,
 )
 
-_RIVAL = 0.7  # of the best score: a column that reaches this is as plausible as the one guessed
+# A column with this share of the guess's score is about as plausible. Set on invented files of each kind.
+_RIVALS = {"body": (body_score, 0.5), "label": (label_score, 0.7)}
 
 
 class Roles(BaseModel, frozen=True):
@@ -115,11 +117,11 @@ def rival_columns(table: pd.DataFrame, roles: Roles) -> dict[str, str]:
     """
     profiles, rivals = {column.name: column for column in profiles_of(table)}, {}
     free = [column for name, column in profiles.items() if name not in roles.single.values()]
-    for role, score in {"body": body_score, "label": label_score}.items():
+    for role, (score, share) in _RIVALS.items():
         if (ours := profiles.get(roles.single[role] or "")) is None:
             continue
         others = _ranked((column for column in free if not _say_the_same(column, ours)), score)
-        if others and _RIVAL * score(ours) <= score(profiles[others[0]]) <= score(ours):
+        if others and share * score(ours) <= score(profiles[others[0]]) <= score(ours):
             rivals[role] = others[0]
     return rivals
 
@@ -143,6 +145,11 @@ def find_column(table: pd.DataFrame, name: str) -> str:
             "There is no column “{column}”; the columns are: {columns}.", column=name, columns=_listed(table)
         )
     return columns[label_key(name)]
+
+
+def widest_first(table: pd.DataFrame, places: Sequence[str]) -> tuple[str, ...]:
+    """Put place columns in the order that `Roles.places` needs."""
+    return tuple(column.name for column in sorted(profiles_of(table[list(places)]), key=narrowness))
 
 
 def label_columns(table: pd.DataFrame, roles: Roles) -> list[str]:

@@ -32,7 +32,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
 
 
 class InputFile:
-    """It is of a kind and size that can be read. Each reading starts afresh."""
+    """A file whose kind and size have been checked. Each reading starts from its beginning."""
 
     def __init__(self, source: Source, progress: Progress) -> None:
         self._source, self._progress = source, progress
@@ -59,7 +59,7 @@ class InputFile:
             return stream.read(size)
 
     def lines(self) -> Iterator[str]:
-        """With their endings, whichever those are, and without a byte-order mark."""
+        """Yield the decoded lines with their own endings, and without a byte-order mark."""
         with self._opened() as stream, io.TextIOWrapper(stream, self._encoding, newline="") as text:
             try:
                 yield text.readline().removeprefix("\ufeff")
@@ -111,7 +111,7 @@ class InputFile:
 
 
 def _stretches(stream: BinaryIO) -> Iterator[bytearray]:
-    """Cut at even places after a blank, a comma or the like: no encoding has a character across those."""
+    """Cut the bytes at even offsets after a blank, a comma or the like, where no character is split."""
     stretch = bytearray()
     while block := stream.read(1024):
         stretch += block

@@ -4,7 +4,7 @@ import pandas as pd
 
 from govtext_core.i18n import UserError
 from govtext_core.tables.batches import Batches
-from govtext_core.tables.cells import as_text, label_key
+from govtext_core.tables.cells import as_message, label_key
 from govtext_core.tables.header_words import LATER, meaning_of
 from govtext_core.tables.profiles import Profile, profiles_of
 from govtext_core.tables.roles import likeliest_body
@@ -17,6 +17,12 @@ def join_sheets(file: str, sheets: dict[str, Batches]) -> tuple[Batches, list[st
     if len(sheets) == 1:
         return next(iter(sheets.values())), []
     bodies = {name: likeliest_body(table.sample) for name, table in sheets.items()}
+
+    replies = [name for name, body in bodies.items() if _holds_replies(name, body)]
+    others = [body for name, body in bodies.items() if name not in replies]
+    if replies and any(body and body.kind == "body" and body.reads_like_messages for body in others):
+        table, left_out = join_sheets(file, {name: sheets[name] for name in sheets if name not in replies})
+        return table, [*left_out, *replies]
 
     def weight(name: str) -> tuple[bool, float]:
         body = bodies[name]
@@ -68,8 +74,15 @@ def join_files(tables: list[tuple[str, Batches]]) -> Batches:
     return _stacked(aligned)
 
 
+def _holds_replies(sheet: str, body: Profile | None) -> bool:
+    """Whether a sheet holds the answers, by its cells or by a name such as 答复 (but not 已答复)."""
+    meaning = meaning_of(sheet)
+    is_named_so = meaning.familiar and meaning.groups == {"reply"} and not sheet.endswith("ed")
+    return body is not None and (is_named_so or body.reads_like_replies)
+
+
 def _holds_messages(table: Batches, body: Profile) -> bool:
-    """A sheet of notes may have a column 内容 too, but hardly a label, a time or a title beside it."""
+    """Whether a label, a time or a title stands beside the text, as it would not in a sheet of notes."""
     kinds = {meaning_of(name).kind for name in table.columns}
     named = body.kind == "body" and bool("body" in body.groups or table.rows > 50)
     is_text = body.is_words and not body.has_few_short_values
@@ -99,7 +112,7 @@ def _identifying(main: Batches, sheet: Batches) -> list[str]:
 
 def _numbered_rows(table: pd.DataFrame) -> pd.MultiIndex:
     """Rows that are alike count up, so that a second one is a repeat only of a second one."""
-    digests = pd.util.hash_pandas_object(table.apply(as_text), index=False)
+    digests = pd.util.hash_pandas_object(table.apply(as_message), index=False)
     return pd.MultiIndex.from_arrays([digests, digests.groupby(digests).cumcount()])
 
 

@@ -10,8 +10,10 @@ from govtext_core.tables.batches import Batches
 from govtext_core.tables.cells import PADDING, Row, shown_rows
 from govtext_core.tables.profiles import NUMBER
 
-_WORD = "[合总總小共][ \u3000]*[计計]|汇总|[匯彙]總|计数|(?:grand |sub-?)?total(?:es|s)?|count"
-_TOTAL = re.compile(rf"(?:本页|本月)?(?:{_WORD})(?: general)?", re.IGNORECASE)
+_SURE_WORD = "[合总總小][ \u3000]*[计計]|sub-?total(?:es|s)?|共计?[ ]?[0-9]+[ ]?[条條件]"
+_WORD = f"{_SURE_WORD}|共计|汇总|[匯彙]總|计数|(?:grand )?total(?:es|s)?(?: general)?|count"
+# Any short name may stand before a sure word, as in 一月合计.
+_TOTAL = re.compile(rf"(?:^[\w ]{{1,20}}?(?={_SURE_WORD}))?(?:{_WORD})(?:[(（]\w[)）])?", re.IGNORECASE)
 _COUNT = re.compile(rf"\W*(?:共?\s*{NUMBER}\s*[条條件个]?)?\W*")
 _LONGEST_CELL = 80
 
@@ -32,7 +34,7 @@ def _total_rows(data: Batches) -> Iterator[int]:
 
 
 def _may_be_totals(batch: pd.DataFrame) -> np.ndarray:
-    """A quick look at every row, so that few need the full rule."""
+    """Mark the short rows that hold a word such as 小计, so that few need the full rule."""
     has_word, is_short = np.zeros(len(batch), bool), np.ones(len(batch), bool)
     for _, column in batch.items():
         text = column[is_short].astype("str")

@@ -66,7 +66,7 @@ def write_batches(batches: Iterable[pd.DataFrame], draft: Path) -> None:
 
 @contextmanager
 def output(path: Path) -> Iterator[Path]:
-    """`atomic`, with a sentence for what goes wrong."""
+    """Write a file as `atomic` does, and explain to the user what goes wrong."""
     try:
         with atomic(path) as draft:
             yield draft
@@ -101,7 +101,7 @@ def _write(batches: Iterable[pd.DataFrame], suffix: str, file: BinaryIO) -> None
 
 
 def _lines(table: pd.DataFrame, separator: str) -> bytes:
-    """As the csv module writes them, in a fraction of its time."""
+    """Write the rows as the csv module would, in a fraction of its time."""
     columns = []
     for _, column in table.items():
         text = guard(exact_text(column))
@@ -154,7 +154,7 @@ def _check_fits(table: pd.DataFrame) -> None:
 
 
 def _excel_length(text: str) -> int:
-    """Excel counts an emoji as two."""
+    """Count characters as Excel does, to which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -223,7 +223,7 @@ def _write_value(sheet: Any, row: int, column: int, cell: object, styles: dict[s
 
 
 def _width(name: str, column: pd.Series) -> float:
-    """Wide enough for the header beside its filter button and for most cells. Chinese takes two places."""
+    """Find a width for the header, its filter button and most cells. Chinese takes two places."""
     shown = [name + "   ", *exact_text(column.head(200)).str.slice(0, 60)]
     header, *cells = (len(text) + sum(character > "\u2e7f" for character in text) for text in shown)
     # A time that does not fit shows as ####.

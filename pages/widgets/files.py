@@ -10,7 +10,7 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import UserError, _
 from govtext_core.tables.doubts import ambiguous_date, role_doubts, sheets_left_out
 from govtext_core.tables.reading import SUFFIXES, Upload
-from govtext_core.tables.roles import Roles, UnknownBody
+from govtext_core.tables.roles import Roles, UnknownBody, widest_first
 from pages.widgets.access import may_change
 from pages.widgets.tables import show_table
 from pages.widgets.text import plain
@@ -31,8 +31,11 @@ def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[s
         if error := state.pop("upload_error", None):
             st.error(plain(error))
         return None
+    # A file that is chosen instead of answering the question replaces the ones that raised it.
+    asked_about = state.get("unknown_body", [[]])[0]
+    files = [file for file in files if file.file_id not in asked_about] or files
     identity, named = [reader, *(file.file_id for file in files)], {}
-    if state.get("unknown_body", [None])[0] == identity:
+    if asked_about == identity:
         if (body := _ask_for_body(state["unknown_body"][1], f"{key}_{hash(tuple(identity))}")) is None:
             return None
         named = {"body": body}
@@ -96,19 +99,24 @@ def choose_roles(table: pd.DataFrame, roles: Roles, key: str, only: tuple[str, .
             if role == "time" and (date := _ambiguous_date(key, len(table), table, roles)):
                 picked["day_first"] = _ask_day_first(date, roles, key=f"{key}_order", disabled=is_locked)
     if not only:
-        picked["places"] = st.multiselect(
-            _("Places, widest first"),
-            columns,
-            [name for name in roles.places if name in columns],
-            key=f"{key}_places",
-            placeholder="—",
-            help=_("Columns that say where the matter is: district, street, village, address."),
-            disabled=is_locked,
-        )
+        picked["places"] = _choose_places(table, roles.places, key=f"{key}_places", disabled=is_locked)
     used = [picked[role] for role in only or names if picked[role]]
     if len(set(used)) < len(used):
         raise UserError("A column can have only one role; change the other one too.")
     return Roles(**picked)
+
+
+def _choose_places(table: pd.DataFrame, places: tuple[str, ...], **options: Any) -> tuple[str, ...]:
+    chosen = st.multiselect(
+        _("Places, widest first"),
+        table.columns.tolist(),
+        [name for name in places if name in table],
+        placeholder="—",
+        help=_("Columns that say where the matter is: district, street, village, address."),
+        wrap=True,
+        **options,
+    )
+    return places if tuple(chosen) == places else widest_first(table, chosen)
 
 
 @st.cache_data(max_entries=20, show_spinner=False)

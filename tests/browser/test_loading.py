@@ -8,6 +8,7 @@ from govtext_core.workspace.store import Workspace
 
 def test_a_damaged_file_then_one_that_leaves_much_open(serve, visit, tmp_path):
     (tmp_path / "damaged.xlsx").write_bytes(b"PK\x03\x04 cut off")
+    (tmp_path / "figures.csv").write_text("year,count\n2020,7\n2021,9\n")
     rows = [
         f"0{row % 9 + 1}/02/2020,{'投诉咨询'[row % 2 * 2 :][:2]},第{row}号路的路灯坏了，请尽快修理。,"
         f"{'甲乙丙'[row % 3]}局,{'甲乙'[row % 2]}局,{'东西'[row % 2]}城区,{row % 5}号网点"
@@ -20,6 +21,8 @@ def test_a_damaged_file_then_one_that_leaves_much_open(serve, visit, tmp_path):
 
     analyst.upload(tmp_path / "damaged.xlsx")
     analyst.see("is damaged, cut off or not a workbook")
+    analyst.upload(tmp_path / "figures.csv")
+    analyst.see("No column looks like the text of the messages")
     analyst.upload(tmp_path / "orders.csv")
     analyst.see("“诉求内容” has only 2 short values")
     expect(analyst.page.get_by_text("is damaged")).to_have_count(0)
@@ -34,5 +37,6 @@ def test_a_damaged_file_then_one_that_leaves_much_open(serve, visit, tmp_path):
     analyst.settle()
 
     [saved] = list_corpora(Workspace(server.folder))
+    assert saved.rows == 40
     assert (saved.roles.body, saved.roles.places) == ("诉求类型", ("辖区", "网点"))
     assert saved.open().times.dt.month.tolist()[:3] == [1, 2, 3]

@@ -62,7 +62,7 @@ SAVED_AS = {
         + plain(table[2:3], header=False)
         + ",,小计：1条,,市教育局\n"
         + plain(table[3:], header=False)
-        + "3,,,,市教育局 汇总\n,,Grand Total,6,100%\n"
+        + "3,,,,市教育局 汇总\n一月合计（件）,6,,,\n,,以上共6件,,\n,,Grand Total,6,100%\n"
     ),
     "totals and notes": lambda table: plain(table) + "合计,6,,,\n注：不含无效工单\n",
 }
@@ -222,6 +222,14 @@ JSON_SHAPES = {
     "parts": lambda table, rows: {"一月": rows[:3], "二月": rows[3:]},
     "by column": lambda table, rows: table.to_dict("list"),
     "by column, wrapped": lambda table, rows: {"total": 6, "data": table.to_dict("list")},
+    "names in the description": lambda table, rows: {
+        "meta": {"view": {"columns": [{"name": name} for name in table]}},
+        "data": table.to_numpy().tolist(),
+    },
+    "replies beside": lambda table, rows: {
+        "replies": [row | {"诉求内容": "好的"} for row in rows],
+        "orders": rows,
+    },
     "rows under a header": lambda table, rows: [list(table), *table.to_numpy().tolist()],
 }
 
@@ -267,3 +275,10 @@ def test_one_record_with_lists_is_one_row():
 def test_a_thread_of_answers_is_not_taken_for_the_messages():
     records = [{"NR": f"{n}号路灯坏了，请修理。", "HF": [{"content": f"已派人{n}"}]} for n in range(3)]
     assert list(read(json.dumps(records), "a.json")) == ["NR", "HF.content"]
+
+
+def test_lists_of_unequal_length(orders):
+    by_unit = orders.groupby("承办单位")["诉求内容"].agg(list).to_dict() | {"水务局": ["停水了，请抢修。"]}
+    assert read(json.dumps(by_unit), "a.json")["label"].value_counts().tolist() == [2, 2, 2, 1]
+    with pytest.raises(UserError, match="different lengths"):
+        read(json.dumps(orders.to_dict("list") | {"标题": ["路灯"]}), "a.json")

@@ -11,6 +11,7 @@ from govtext_core.tables.roles import (
     label_columns,
     reply_time_column,
     rival_columns,
+    widest_first,
 )
 
 ROWS = range(60)
@@ -33,6 +34,10 @@ VALUES = {
     "menu": [["Leaking hydrant", "Fallen branch", "Broken kerb"][row % 3] for row in ROWS],
     "english": [f"Nobody has cut the grass in park {row} all summer." for row in ROWS],
     "seldom": ["None" if row % 4 else f"There is no budget for this, see minute {row}." * 3 for row in ROWS],
+    "staff": [
+        f"The grass in park {row} is on the list of our contractor for next month or the one after."
+        for row in ROWS
+    ],
     "street": [f"NORTH {row} JUNIPER BOULEVARD" for row in ROWS],
     "address": [f"东湖区幸福街道办事处晴川路{row}号" for row in ROWS],
     "district": [["东湖区", "西山区", "南岭县"][row % 3] for row in ROWS],
@@ -153,6 +158,9 @@ def test_degenerate_data_keeps_its_named_roles(bodies, labels):
     ("columns", "body"),
     [
         ("title=title, summary=english, closure_message=seldom", "summary"),
+        ("description=english, status_message=staff", "description"),
+        ("summary=english, council_text=staff", "summary"),
+        ("request=english, comment=staff", "request"),
         ("comment=english, message=seldom", "comment"),
         ("descriptor=menu, cross_street_1=street, xs2=street", "descriptor"),
         ("Issue=menu, Location detail=street, what=english", "what"),
@@ -179,6 +187,8 @@ def test_the_cells_outweigh_a_likely_name_for_the_body(columns, body):
         ("诉求类型=class, 受理单位=office", "受理单位"),
         ("诉求类型=class, 办理=office", "办理"),
         ("诉求类型=class, 协办单位=office", "诉求类型"),
+        ("type=class, assigned_to=menu", "assigned_to"),
+        ("tipo=class, área responsable=menu", "área responsable"),
         ("是否转承办单位=yes, 部门=office", "部门"),
     ],
 )
@@ -194,7 +204,7 @@ def test_a_header_out_of_order_is_not_trained_on():
 
 
 def test_a_rival_is_named_until_the_user_has_chosen():
-    table = table_of("内容=body, 详情=english, 承办单位=office, 处置单位=other office, 类型=class")
+    table = table_of("内容=body, 详情=staff, 承办单位=office, 处置单位=other office, 类型=class")
     assert rival_columns(table, guess_roles(table)) == {"body": "详情", "label": "处置单位"}
     assert rival_columns(table, guess_roles(table, body="详情", label="处置单位")) == {}
     alike = table_of("内容=body, 承办单位=office, 承办单位代码=district, 类型=class")
@@ -208,6 +218,7 @@ def test_places_go_from_the_widest_to_the_narrowest():
     )
     assert guess_roles(table).places == ("QX", "所属街道", "村居", "事发地址")
     assert guess_roles(table, places=["qx"]).places == ("QX",)
+    assert widest_first(table, ["村居", "QX"]) == ("QX", "村居")
 
 
 def test_columns_that_are_known_by_their_whole_name():

@@ -76,7 +76,7 @@ def _quotes_swallow_rows(cells: Batches, lines: Lines, separator: str) -> bool:
 
 
 def _never_quotes(cells: Batches) -> bool:
-    """Some exports treat a quote as any character: rows stay alike, and few cells are in quotes."""
+    """Whether the export treats a quote as any character: rows stay alike, and few cells are in quotes."""
     opened = enclosed = 0
     for batch in cells:
         opened += sum(batch[column].str.startswith('"').sum() for column in batch)
@@ -87,7 +87,7 @@ def _never_quotes(cells: Batches) -> bool:
 
 
 class _StrayQuote(Exception):
-    """Holds the number of the row."""
+    """A quotation mark is out of place in the row whose number this holds."""
 
 
 def _rows(file: str, lines: Lines, separator: str, spaced: bool, *, quoted: bool) -> Iterator[list[str]]:
@@ -112,7 +112,7 @@ def _sample(lines: Lines, separator: str) -> list[list[str]]:
 
 
 def _separator(lines: Lines, suffix: str) -> str:
-    """The one that yields column names, or else rows of equal width. The file's ending breaks a tie."""
+    """Choose the separator that yields column names, or else rows of equal width. The ending breaks a tie."""
     separators = "\t" + _SEPARATORS if suffix in (".tsv", ".txt", ".xls") else _SEPARATORS
     fits = {separator: _fit(_sample(lines, separator)) for separator in separators}
     best = max(fits, key=fits.__getitem__)

@@ -47,7 +47,7 @@ _DAMAGE = (
 
 
 def read_workbook(file: str, content: bytes) -> list[Grid]:
-    """The sheets that a user sees on opening the file."""
+    """Read the sheets that a user sees on opening the file."""
     try:
         ods = _checked_archive(file, content) if content.startswith(ZIP) else None
         with load_workbook(io.BytesIO(content)) as workbook:
