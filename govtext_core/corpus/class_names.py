@@ -6,11 +6,16 @@ the first, so that it follows every later edit. A model knows the names of the d
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.tables.cells import label_key
+
+_key = lru_cache(maxsize=10_000)(label_key)  # a page asks about the same few hundred names many times
+_before_renaming: WeakKeyDictionary[Corpus, pd.Series] = WeakKeyDictionary()
 
 
 def respelled(names: pd.Series, classes: Iterable[str], renamed: Mapping[str, str]) -> pd.Series:
@@ -18,9 +23,9 @@ def respelled(names: pd.Series, classes: Iterable[str], renamed: Mapping[str, st
 
     Case, width and spaces make no difference. A name that is in neither stays as it is.
     """
-    spellings = {label_key(name): name for name in classes}
-    spellings |= {label_key(old): new for old, new in renamed.items()}
-    known = {name: spellings.get(label_key(name), name) for name in names.dropna().unique()}
+    spellings = {_key(name): name for name in classes}
+    spellings |= {_key(old): new for old, new in renamed.items()}
+    known = {name: spellings.get(_key(name), name) for name in names.dropna().unique()}
     return names.map(known).astype("str")
 
 
@@ -45,4 +50,6 @@ def in_file_names(names: pd.Series, corpus: Corpus, renamed: Mapping[str, str]) 
 
 def labels_before_renaming(corpus: Corpus) -> pd.Series:
     """Return each message's label, with people's corrections, under the file's class names."""
-    return replace(corpus, curation=Curation()).labels if corpus.renamed else corpus.labels
+    if corpus not in _before_renaming:
+        _before_renaming[corpus] = (replace(corpus, curation=Curation()) if corpus.renamed else corpus).labels
+    return _before_renaming[corpus]

@@ -24,7 +24,7 @@ SUSPECT_CHECKED, CONFIRMED_TOGETHER = N_("Checked as a suspect label"), N_("Conf
 PROMPTED = (SUSPECT_CHECKED, CONFIRMED_TOGETHER)
 
 _ROW_BY_ROW = ("messages", "times", "digests", "is_copy")
-_WHATEVER_THE_LABELS = (*_ROW_BY_ROW, "ids", "language", "groups")
+_WHATEVER_THE_LABELS = (*_ROW_BY_ROW, "ids", "language", "groups", "derived")
 _MOST_VIEWS = 6  # of one corpus, under other roles or curations
 
 
