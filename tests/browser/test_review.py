@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from govtext_core.corpus.curating import with_names
 from govtext_core.training.run import train
 from govtext_core.workspace import decisions
 from govtext_core.workspace.desk import Desk
@@ -121,6 +122,21 @@ def test_a_suspect_label_is_fixed_or_kept_in_one_click_and_undone(server, visit,
         visitor.see(f"{left} decided so far")
     visitor.open("review?meaning=every")
     visitor.see(re.compile(r"Misrouted: \d+ of 1,059 messages"))
+
+
+def test_a_merge_reaches_the_review_and_the_report(server, visit, saved):
+    labels = saved.open().labels.unique()
+    saved.change_curation(lambda curation: with_names(curation, "承办部门", {"城管局": "住建局"}, labels))
+    try:
+        visitor = visit(server, "review?view=breakdown&by=column:承办部门")
+        expect(visitor.page.locator(".stVegaLiteChart")).to_contain_text("住建局")
+        expect(visitor.page.get_by_test_id("stMain")).not_to_contain_text("城管局")
+        visitor.go("Reports")
+        expect(visitor.page.frame_locator("iframe").locator("h1")).to_be_visible()
+        tables = visitor.page.frame_locator("iframe").locator("table").all_text_contents()
+        assert "住建局" in "".join(tables) and "城管局" not in "".join(tables)
+    finally:
+        saved.change_curation(lambda _curation: saved.curation)
 
 
 def test_a_changed_policy_is_saved_with_the_model(server, visit, run):

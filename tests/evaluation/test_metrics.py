@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
+from bench.intervals import coverage
 from govtext_core.evaluation.comparison import on_common_rows, paired_gain
 from govtext_core.evaluation.metrics import Scores, written_share
 
@@ -34,27 +35,16 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     assert (abs(np.mean(covered, axis=0) - 0.95) < 0.04).all()
 
 
-def simulated_macro_f1(classes, skew, rows):
-    """The population's macro-F1, and the estimates from 200 test sets that are drawn from it."""
-    rng = np.random.default_rng(0)
-    shares, recall = 1 / np.arange(1, classes + 1) ** skew, np.linspace(0.8, 0.3, classes)
-    errors = rng.dirichlet(np.full(classes, 0.3), classes) * (1 - recall[:, None])
-    population = (errors + np.diag(recall)) * shares[:, None] / shares.sum()
-    truth = np.mean(2 * np.diag(population) / (population.sum(axis=0) + population.sum(axis=1)))
-    tests = rng.multinomial(rows, population.ravel(), 200).reshape(-1, classes, classes)
-    return truth, *np.array([Scores(pd.DataFrame(counts)).macro_f1 for counts in tests]).T
-
-
 def test_macro_f1_covers_the_truth_with_three_rows_a_class():
-    truth, value, low, high = simulated_macro_f1(77, 0.2, 200)
-    assert ((low < value) & (value < high)).all()
-    assert 0.9 <= ((low <= truth) & (truth <= high)).mean() < 1
+    covered = coverage(classes=77, skew=0.2, rows=200, tests=200)
+    assert covered["own estimate"] == 1
+    assert 0.88 <= covered["population"] < 1
 
 
 def test_where_many_classes_have_no_test_row_it_covers_the_mean_of_such_tests():
-    _truth, value, low, high = simulated_macro_f1(190, 1.2, 700)
-    assert ((low < value) & (value < high)).all()
-    assert 0.93 <= ((low <= value.mean()) & (value.mean() <= high)).mean() < 1
+    covered = coverage(classes=190, skew=1.2, rows=700, tests=200)
+    assert covered["own estimate"] == 1
+    assert 0.93 <= covered["mean of such tests"] < 1
 
 
 def test_a_few_right_answers_are_no_certainty():

@@ -1,6 +1,7 @@
 """The two reports on routing: on misroutes, and on where the desk's messages were sent."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import pandas as pd
