@@ -32,7 +32,7 @@ class Topic(BaseModel, frozen=True):
     lifts: list[float]  # how many times likelier each is here than in the whole corpus
 
     def ranked(self, relevance: float) -> list[tuple[str, float]]:
-        """The leading terms with their weights; the first weighs 1."""
+        """Return the leading terms with their weights; the first weighs 1."""
         weights = _weights(np.array(self.probabilities), np.array(self.lifts), relevance)
         return [(self.terms[at], float(weights[at] / weights.max())) for at in _leading(weights)]
 
@@ -43,7 +43,7 @@ class Topics(BaseModel, frozen=True):
     classes: dict[str, list[Topic]]  # largest topic first; none for a class with no terms
 
     def table(self, settings: Augmentation) -> pd.DataFrame:
-        """label, topic (from 1), term and weight, before the analyst's edits."""
+        """List label, topic (from 1), term and weight, before the analyst's edits."""
         rows = [
             (label, number, term, weight)
             for label, number, topic in self._numbered()
@@ -62,7 +62,7 @@ class Topics(BaseModel, frozen=True):
         return self.classes[label][topic - 1].examples
 
     def term_sets(self, settings: Augmentation) -> dict[str, list[str]]:
-        """The terms that TDA works on, by class: the analyst's own first, and none that was struck."""
+        """List by class the terms that TDA works on: the analyst's own first, and none that was struck."""
         found = {label: normalise(settings.added_terms.get(label, ())) for label in self.classes}
         for label, _, topic in self._numbered():
             found[label] += [term for term, _ in topic.ranked(settings.relevance)]
@@ -103,7 +103,7 @@ def fit_topics(samples: list[ClassSample], count: int, seed: int, progress: Prog
 
 
 def _telling_terms(sample: ClassSample, corpus: dict[str, float], total: float) -> list[str]:
-    """Terms that recur in the class, and clearly more than elsewhere. The rest only blur its topics."""
+    """Find the terms that recur in the class clearly more than elsewhere. The rest blur its topics."""
     counts, size = sample.term_counts, sample.term_counts.total()
     fewest = 1 if len(sample.rows) < 10 else min(2 + size // 3000, 8)
     recurring = [term for term, count in counts.items() if count >= fewest] or list(counts)
@@ -154,7 +154,7 @@ def _fit_class(
 
 
 def _unlike(ranked: np.ndarray, bags: list[list[tuple[int, int]]]) -> list[int]:
-    """The first few rows, but for those that repeat most of an earlier one's terms."""
+    """Take the first few rows, but for those that repeat most of an earlier one's terms."""
     chosen: dict[int, set[tuple[int, int]]] = {}
     for at in ranked[: 10 * _EXAMPLES].tolist():
         terms = set(bags[at])
@@ -171,7 +171,7 @@ def _lda(
     seed: int,
     progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How much of each message belongs to each topic, and how often each topic uses each term."""
+    """Find how much of each message belongs to each topic, and how often each topic uses each term."""
     from govtext_core.augment.lda import Lda  # gensim is slow to import
 
     words = dict(enumerate(vocabulary))
@@ -183,7 +183,7 @@ def _lda(
 
 
 def _weights(probabilities: np.ndarray, lifts: np.ndarray, relevance: float) -> np.ndarray:
-    """The exponential of Sievert and Shirley's relevance: the same order, but fit for a bar chart."""
+    """Return the exponential of Sievert and Shirley's relevance, which ranks alike but suits a bar chart."""
     return probabilities**relevance * lifts ** (1 - relevance)
 
 

@@ -79,7 +79,7 @@ def _escaped(text: str) -> str:
 
 
 def _hover(corpus: Corpus, rows: pd.Index) -> pd.Series:
-    """The title and the start of the body, in short lines: Plotly does not wrap them."""
+    """Write the title and the start of the body, in short lines: Plotly does not wrap them."""
     chinese = corpus.language == "zh"
     length = int(np.clip(_HOVER_CHARACTERS / len(rows), 20, 150)) * (1 if chinese else 3)
     line = re.compile(r".{1,28}" if chinese else r"\S.{0,58}(?:\s|$)|\S{60}")
@@ -118,7 +118,7 @@ def _scale(values: pd.Series) -> dict[str, object]:
 
 
 def _names(places: pd.DataFrame, classes: pd.Series, colours: dict[str, str]) -> list[dict[str, object]]:
-    """Each class's name where it is densest. A name that would cover a larger class's is left out."""
+    """Name each class where it is densest, unless that would cover a larger class's name."""
     pixels = np.array([_WIDTH, _HEIGHT]) / np.ptp(places.to_numpy(), axis=0).clip(1e-6)
     font = 13 if classes.nunique() <= 20 else 10
     boxes: list[tuple[np.ndarray, np.ndarray]] = []

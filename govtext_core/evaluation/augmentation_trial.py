@@ -25,9 +25,8 @@ _SMALL = 0.8  # of the mean size of a class
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    predictions: (
-        pd.DataFrame
-    )  # for each scored row: `label`, whether its class is `small`, each method's answer
+    # For each scored row: `label`, whether its class is `small`, and each method's answer.
+    predictions: pd.DataFrame
     seconds: dict[str, float]  # to augment, train and predict
 
     @cached_property
@@ -45,19 +44,19 @@ class Trial:
         return Scores.of(self.predictions["label"], self.predictions[method]).per_class["f1"].mean()
 
     def clear_changes(self, sign: int, small: bool = False) -> list[str]:
-        """The methods whose gain (sign 1) or loss (-1) is more than chance would explain."""
+        """List the methods whose gain (sign 1) or loss (-1) is more than chance would explain."""
         gains = {method: self.gain(method, small) for method in METHODS}
         return [method for method, gain in gains.items() if gain.is_real and gain.value * sign > 0]
 
     def changed(self, method: str, small: bool = False) -> pd.DataFrame:
-        """The rows that the method `mended`, then those that it spoiled."""
+        """Return the rows that the method `mended`, then those that it spoiled."""
         now, before = self.right(method, small), self.right(NONE, small)
         rows = self.predictions.loc[now.index[now != before], ["label", NONE, method]]
         return rows.assign(mended=now[now != before]).sort_values("mended", ascending=False, kind="stable")
 
 
 def trial_parts(corpus: Corpus) -> pd.Series:
-    """A split without the usual split's test rows: choosing a method must not use them up."""
+    """Split the rows outside the usual split's test, since choosing a method must not use that up."""
     usual = Splitting()
     tested = corpus.groups[split(corpus, usual) == TEST]
     parts = split(corpus, Splitting(test_size=usual.test_size * (2 - usual.test_size)))
@@ -65,7 +64,7 @@ def trial_parts(corpus: Corpus) -> pd.Series:
 
 
 def run_trial(corpus: Corpus, plan: Plan, progress: Progress = SILENT) -> Trial:
-    """`plan.augmentation` gives the rates, the lists and the number of copies."""
+    """Train with each method and with none. `plan.augmentation` gives the rates, lists and copies."""
     check_labels(corpus)
     settings, parts = plan.augmentation or Augmentation(), trial_parts(corpus)
     labels = corpus.labels[parts == TRAIN]

@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 150_000  # folds are learned side by side while the memory allow
 
 
 def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> pd.DataFrame:
-    """By row: `predicted`, its `confidence`, and `belief`, the probability of the label in the file.
+    """Give each row `predicted`, its `confidence`, and `belief`, the probability of the file's label.
 
     The linear model learns from four fifths and predicts the rest, five times. Near-duplicates share a
     fold, or a wrong label that was entered twice would vouch for itself.
@@ -64,6 +64,6 @@ def out_of_fold(corpus: Corpus, progress: Progress = SILENT, seed: int = 0) -> p
 
 
 def suspects(corpus: Corpus, predictions: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `out_of_fold` at odds with a `label` that nobody has checked, the least likely first."""
+    """Return the rows of `out_of_fold` at odds with an unchecked `label`, the least likely first."""
     rows = predictions.assign(label=corpus.labels).drop(list(corpus.corrections), errors="ignore")
     return rows[rows["predicted"] != rows["label"]].dropna().sort_values("belief", kind="stable")

@@ -10,7 +10,7 @@ _PAIRS, _FEWEST_OF_A_CLASS = 900, 20
 
 
 def copy_map(corpus: Corpus, training: pd.Index, copies: pd.DataFrame) -> pd.DataFrame:
-    """Some copies and `training` rows of each class, on two principal axes of their character n-grams.
+    """Place some copies and `training` rows of each class on two principal axes of their n-grams.
 
     `source` is a row of the corpus, and `copy` a row of `copies`, or -1 for an original.
     """

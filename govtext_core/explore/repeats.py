@@ -6,14 +6,14 @@ from govtext_core.corpus.corpus import Corpus
 
 
 def repeated_rows(corpus: Corpus) -> pd.Series:
-    """The group of each message that has a near-duplicate. Empty rows and augmented copies do not count."""
+    """Give each message that has a near-duplicate its group. Empty rows and copies do not count."""
     has_text = (corpus.messages["title"] != "") | (corpus.messages["body"] != "")
     groups = corpus.groups[has_text & ~corpus.is_copy]
     return groups[groups.duplicated(keep=False)].rename("group")
 
 
 def repeat_groups(groups: pd.Series, labels: pd.Series) -> pd.DataFrame:
-    """For each group, largest first: its `first` row, `size` and `labels`, and whether they `conflict`."""
+    """Give each group, largest first, its `first` row, `size` and `labels`, and whether they `conflict`."""
     rows = pd.DataFrame({"group": groups, "row": groups.index, "label": labels.loc[groups.index]})
     table = rows.groupby("group")["row"].agg(first="first", size="size")
     named = rows[rows["label"] != ""].drop_duplicates(["group", "label"])

@@ -24,19 +24,19 @@ class TermMatrix:
     present: csr_array  # rows by terms: 1 where the message holds the term, however often
 
     def counts(self, rows: pd.Index) -> pd.Series:
-        """How many of these rows hold each term."""
+        """Count how many of these rows hold each term."""
         return pd.Series(self.rows.isin(rows).astype(np.float32) @ self.present, self.terms, dtype=float)
 
 
 def some_rows(rows: pd.Index, most: int) -> pd.Index:
-    """At most this many, the same ones every time, in their order."""
+    """Take at most this many, the same ones every time, in their order."""
     if len(rows) <= most:
         return rows
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
 
 
 def segment(corpus: Corpus, rows: pd.Index) -> TermMatrix:
-    """The terms of exactly these rows. Nothing is kept."""
+    """Read the terms of exactly these rows. Nothing is kept."""
     preparation = corpus.preparation
     is_term, cut = cache(preparation.is_term), preparation.segmenter.pieces
     # Blanked before it is cut short, or half of a stripped phrase would pass as a term.
@@ -51,14 +51,14 @@ def segment(corpus: Corpus, rows: pd.Index) -> TermMatrix:
 
 @kept_with_messages
 def term_matrix(corpus: Corpus) -> TermMatrix:
-    """Of every row, or of a sample of a large corpus."""
+    """Read the terms of every row, or of a sample of a large corpus."""
     return segment(corpus, some_rows(corpus.table.index, _MOST_ROWS))
 
 
 def distinctive_terms(
     corpus: Corpus, rows: pd.Index, against: pd.Index | None = None, count: int = 15
 ) -> pd.Series:
-    """Term to weight, strongest first: common in `rows`, and rare in `against` (by default, the rest).
+    """Weigh the terms that are common in `rows` and rare in `against` (or the rest), strongest first.
 
     The weight is the term's share of `rows`, times the log of how much larger that is than in `against`.
     """
@@ -72,7 +72,7 @@ def distinctive_terms(
 
 
 def _counts(corpus: Corpus, rows: pd.Index) -> tuple[pd.Series, int]:
-    """How many of the rows that were read hold each term, and how many were read."""
+    """Count how many of the rows that were read hold each term, and how many were read."""
     matrix = term_matrix(corpus)
     read = int(matrix.rows.isin(rows).sum())
     if read < min(len(rows), _ENOUGH_ROWS):  # the sample of a large corpus passes over a small class

@@ -15,7 +15,7 @@ Chart = alt.Chart | alt.LayerChart
 
 
 def show_chart(chart: Chart, **options: Any) -> Any:
-    """Returns what `st.altair_chart` does. The style sheet brings out Streamlit's own download button."""
+    """Draw a chart with its download button, and return what `st.altair_chart` does."""
     if text := notice():
         style = {"orient": "bottom", "anchor": "end", "fontSize": 10, "fontWeight": "normal", "offset": 10}
         chart = chart.properties(title={"text": text, "color": GREY} | style)
@@ -32,14 +32,14 @@ def selected(chart: Chart, key: str, selection: str) -> Any:
 
 
 def clicked(chart: Chart, key: str, field: str = "name") -> str | None:
-    """For a chart with a `bar` selection."""
+    """Draw a chart that has a `bar` selection, and return the name of the bar that was clicked."""
     return next((bar.get(field) for bar in selected(chart, key, "bar")), None)
 
 
 def show_figure(
     figure: go.Figure, tools: Iterable[str] = (), scroll_zoom: bool = False, **options: Any
 ) -> Any:
-    """`tools` are Plotly's buttons besides the download. Returns what `st.plotly_chart` does."""
+    """Draw a figure with these of Plotly's `tools`, and return what `st.plotly_chart` does."""
     words = {
         "Download plot as a PNG": _("Download the picture"),
         "Taking snapshot - this may take a few seconds": _("Download the picture"),
@@ -64,10 +64,10 @@ def show_figure(
 
 
 def beside_classes(classes: Iterable[str]) -> list[int]:
-    """The widths of two columns, the first for a chart of these classes: long names need more of the room."""
+    """Return the widths of two columns. The first, for a chart of these classes, grows for long names."""
     return [3, 2] if max(len(name.encode()) for name in classes) > 30 else [2, 3]
 
 
 def scrolling(rows: int) -> Any:
-    """A container for a chart with a row for each class, of which there may be a hundred."""
+    """Return a container for a chart with a row for each class, of which there may be a hundred."""
     return st.container(height=520 if rows > 18 else "content", border=False)

@@ -10,7 +10,6 @@ from typing import ClassVar
 from pydantic import BaseModel, Field
 
 from govtext_core.files import atomic
-from govtext_core.i18n import UserError
 from govtext_core.progress import Progress
 from govtext_core.workspace import cache
 from govtext_core.workspace.corpora import find_corpus
@@ -42,8 +41,6 @@ class Task(BaseModel, frozen=True):
 
     @staticmethod
     def restore(kind: str, fields: str) -> "Task":
-        if kind not in _kinds():
-            raise UserError("This job was made by another version of govtext; dismiss it.")
         return _kinds()[kind].model_validate_json(fields)
 
 

@@ -56,12 +56,12 @@ class ClassTopics(LabTask, frozen=True):
 
     @staticmethod
     def labels(folder: Path) -> pd.Series:
-        """Of the training rows."""
+        """Read the labels of the training rows."""
         return pd.read_parquet(folder / "labels.parquet")["label"]
 
 
 class CorpusSynonyms(LabTask, frozen=True):
-    """Apart from the topics, so that another number of topics does not mean learning these again."""
+    """These are learned apart from the topics, so that another number of topics does not repeat the work."""
 
     def compute(self, workspace: Workspace, folder: Path, progress: Progress) -> None:
         corpus, train = self.open(workspace, progress)

@@ -30,7 +30,7 @@ class _OnTheMap(Computation, frozen=True):
 
 
 class Layout(_OnTheMap, frozen=True):
-    """`x` and `y` by corpus row: from the wording, or from a run's own embeddings."""
+    """Give the rows an `x` and `y`, from their wording or from a run's own embeddings."""
 
     method: Method
     points: int
@@ -52,7 +52,7 @@ class Layout(_OnTheMap, frozen=True):
 
 
 class Predictions(_OnTheMap, frozen=True):
-    """`predicted` and `confidence` for the rows of the map."""
+    """Find `predicted` and `confidence` for the rows of the map."""
 
     points: int
     run_id: str

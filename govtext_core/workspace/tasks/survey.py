@@ -31,7 +31,7 @@ class Survey(Computation, frozen=True):
 
 class ClassTerms(Survey, frozen=True):
     def table(self, corpus: Corpus, progress: Progress) -> pd.DataFrame:
-        """`label`, `term` and `weight`, the largest class first. With no classes, the commonest terms."""
+        """List `label`, `term` and `weight`, the largest class first, or else the commonest terms."""
         classes, labelled = class_counts(corpus).index.tolist(), corpus.labels[corpus.labels != ""]
         found = {} if classes else {"": distinctive_terms(corpus, corpus.table.index, count=25)}
         for at, label in enumerate(classes):

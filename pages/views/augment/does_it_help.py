@@ -1,5 +1,7 @@
 """Does augmentation help? The comparison, and its answer in plain words."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
@@ -98,22 +100,21 @@ def _table(result: Trial) -> None:
     def told(gain: Gain) -> str:
         return f"{100 * gain.value:+.1f}  [{100 * gain.low:+.1f}, {100 * gain.high:+.1f}]"
 
-    def accuracy(method: str, small: bool) -> str:
-        right = result.right(method, small)
-        return written_share(right.mean(), len(right))
-
-    methods = (NONE, *METHODS)
-    table = {
-        _("Method"): [_("No augmentation"), *map(str.upper, METHODS)],
-        _("Accuracy"): [accuracy(method, False) for method in methods],
-        _("Gain in points of accuracy"): ["", *(told(result.gain(method)) for method in METHODS)],
-        _("Macro-F1"): [result.macro_f1(method) for method in methods],
-    }
+    methods, percent = (NONE, *METHODS), [_("Macro-F1")]
+    table: dict[str, Sequence[object]] = {_("Method"): [_("No augmentation"), *map(str.upper, METHODS)]}
+    scopes = {False: (_("Accuracy"), _("Gain in points of accuracy"))}
     if result.small_classes:
-        table[_("Accuracy in small classes")] = [accuracy(method, True) for method in methods]
-        table[_("Gain in small classes")] = ["", *(told(result.gain(method, True)) for method in METHODS)]
+        scopes[True] = _("Accuracy in small classes"), _("Gain in small classes")
+    for small, (accuracy, gain) in scopes.items():
+        shares = [result.right(method, small).mean() for method in methods]
+        if (count := len(result.right(NONE, small))) >= ENOUGH:
+            table[accuracy] = shares
+            percent.append(accuracy)
+        else:
+            table[accuracy] = [written_share(share, count) for share in shares]
+        table[gain] = ["", *(told(result.gain(method, small)) for method in METHODS)]
+    if len(result.predictions) >= ENOUGH:
+        table[_("Macro-F1")] = [result.macro_f1(method) for method in methods]
     table[_("Time taken")] = [duration(result.seconds[method]) for method in methods]
-    if len(result.predictions) < ENOUGH:
-        del table[_("Macro-F1")]
-    show_table(pd.DataFrame(table), "does_it_help", {_("Macro-F1")} & table.keys(), subject=_("Method"))
+    show_table(pd.DataFrame(table), "does_it_help", table.keys() & percent, subject=_("Method"))
     st.caption(explained("Macro-F1"))

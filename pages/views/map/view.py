@@ -26,7 +26,7 @@ _TOOLS = ("zoomIn2d", "zoomOut2d", "resetScale2d")
 
 
 def explore(corpus: Corpus, places: pd.DataFrame, colouring: Colouring, found: pd.Index | None) -> None:
-    """In fragments, so that a lasso does not build the figure again, nor a click in a table send it again."""
+    """Draw the map in fragments, so that a lasso or a click in a table does not build the figure again."""
     _map(corpus, map_chart(corpus, places, colouring), found)
 
 
