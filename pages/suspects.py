@@ -6,7 +6,7 @@ import streamlit as st
 from govtext_core.corpus.label_heading import label_heading
 from govtext_core.evaluation.suspects import suspects
 from govtext_core.i18n import _
-from govtext_core.workspace.corpora import SUSPECT_CHECKED
+from govtext_core.workspace.opening import SUSPECT_CHECKED
 from govtext_core.workspace.tasks.suspects import REFRESH, OutOfFold
 from govtext_core.workspace.todays_labels import as_of_today
 from pages.widgets.actions import action_button

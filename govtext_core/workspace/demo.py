@@ -18,7 +18,7 @@ from govtext_core.workspace.runs import SavedRun, find_run
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import VIEWS, Task
 from govtext_core.workspace.tasks.demo import DEMO, DemoTraining, LabResults
-from govtext_core.workspace.tasks.hotspots import HotSpots, Topics
+from govtext_core.workspace.tasks.hotspots import HotSpots, Incidents, Topics
 from govtext_core.workspace.tasks.lab import ClassTopics
 from govtext_core.workspace.tasks.maps import Layout
 from govtext_core.workspace.tasks.suspects import OutOfFold
@@ -126,6 +126,7 @@ def _background(city: SavedCorpus, tweets: list[SavedCorpus]) -> list[Task]:
     """List the long work, in each lane the quickest first."""
     return [
         OutOfFold(corpus_id=city.id, label=DEPARTMENT),
+        Incidents(corpus_id=city.id),
         HotSpots(corpus_id=city.id),
         Layout(corpus_id=city.id, method="tsne", points=USUAL_POINTS),
         ClassTopics(corpus_id=city.id, count=city.augmentation.topics),

@@ -17,7 +17,7 @@ from tests import samples
 # Workspaces hold these, so a name may be added but never changed.
 STORED_NAMES = """
 AugmentationTrial ClassTerms ClassTopics Coherences Copies CorpusSynonyms DemoTraining HotSpots
-LabResults LabellingOrder Layout OutOfFold Phrases Predictions Repeats Retraining Routing Topics Training
+Incidents LabResults LabellingOrder Layout OutOfFold Phrases Predictions Repeats Retraining Routing Topics Training
 Transcription Trial"""
 
 

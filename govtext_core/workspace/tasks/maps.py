@@ -9,7 +9,8 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.explore.projection import Method, map_rows, project, wording_embeddings
 from govtext_core.i18n import N_
 from govtext_core.progress import Progress
-from govtext_core.workspace.corpora import find_corpus, with_corrections
+from govtext_core.workspace.corpora import find_corpus
+from govtext_core.workspace.opening import with_corrections
 from govtext_core.workspace.runs import find_run
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import Computation

@@ -8,7 +8,7 @@ import streamlit as st
 from govtext_core.charts.message_map import Colouring
 from govtext_core.charts.palette import MAIN, WARNING, class_colours
 from govtext_core.corpus.label_heading import label_heading
-from govtext_core.explore.hotspots import Groups
+from govtext_core.explore.groups import Groups
 from govtext_core.i18n import _
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.runs import SavedRun
