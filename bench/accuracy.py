@@ -5,6 +5,7 @@
 A model is written NAME[:PRESET][,SETTING=VALUE...][+AUGMENTATION[,SETTING=VALUE...]].
 The data is always cut into five folds; --folds says how many of them are tested. The recipe learns from
 all the other rows. A model gives a tenth of them to validation, as it does in the product.
+With --by-time, each of the latest tenths is tested in turn, and only what came before it is learned from.
 """
 
 import argparse
@@ -18,26 +19,25 @@ import govtext_core as govtext
 from bench.recipe import recipe
 from govtext_core.corpus.cleaning import left_out
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, VALIDATION, folds
+from govtext_core.corpus.splitting import TEST, TRAIN, UNUSED, VALIDATION, folds, periods
 from govtext_core.evaluation.comparison import paired_gain
 from govtext_core.text.preparation import joined
 
 COLUMNS = [
     *["Corpus", "Model", "Accuracy (95%)", "Macro-F1", "g-mean", "Recall of the 3 smallest"],
-    *["Fewer errors", "p", "ECE", "Routed, right", "Seconds a fold"],
+    *["Fewer errors", "p", "ECE", "Routed, right", "At 95% in hindsight", "Seconds a fold"],
 ]
 
 
 def fold_parts(corpus: Corpus, number: int, options: argparse.Namespace) -> pd.Series:
     kept, seed = corpus.labels[left_out(corpus) == ""], options.seed
-    is_test = folds(kept.to_numpy(), corpus.groups[kept.index].to_numpy(), 5, seed) == number
+    groups = corpus.groups[kept.index].to_numpy()
+    if options.by_time:
+        period = periods(corpus.times[kept.index], groups, 10)
+        kept, is_test = kept[period >= number], period[period >= number] == number
+    else:
+        is_test = folds(kept.to_numpy(), groups, 5, seed) == number
     rest = kept[~is_test].sample(frac=1, random_state=seed)
-    if (
-        options.long_tail
-    ):  # a hotline's shape, in training and test: the Nth class has 1/N of the first's rows
-        ranks = pd.Series(np.random.default_rng(seed).permutation(kept.nunique()) + 1, sorted(kept.unique()))
-        rest = rest[rest.groupby(rest).cumcount() < 1 + 200 / rest.map(ranks)]
-        is_test &= kept[is_test].groupby(kept).cumcount().reindex(kept.index) < 50 / kept.map(ranks)
     if options.small_classes:
         rest = rest[~rest.isin(smallest_classes(corpus)) | (rest.groupby(rest).cumcount() < 30)]
     parts = pd.Series(UNUSED, corpus.table.index)
@@ -66,6 +66,7 @@ def plan(spec: str, options: argparse.Namespace) -> govtext.Plan:
         seed=options.seed,
         minutes=options.minutes,
         accuracy=options.promise,
+        inputs=options.inputs,
     )
 
 
@@ -74,9 +75,16 @@ def predict(spec: str, corpus: Corpus, parts: pd.Series, options: argparse.Names
         return govtext.train(corpus, plan(spec, options), parts=parts).predictions
     learn, test = parts.isin([TRAIN, VALIDATION]), parts == TEST
     fitted = recipe(corpus.language).fit(joined(corpus.messages[learn]), corpus.labels[learn])
-    return pd.DataFrame(
-        {"label": corpus.labels[test], "predicted": fitted.predict(joined(corpus.messages[test]))}
-    )
+    texts = joined(corpus.messages[test])
+    scores = np.sort(fitted.decision_function(texts).reshape(len(texts), -1), axis=1)
+    gap = scores[:, -1] - scores[:, -2] if scores.shape[1] > 1 else np.abs(scores[:, 0])
+    return pd.DataFrame({"label": corpus.labels[test], "predicted": fitted.predict(texts), "gap": gap})
+
+
+def hindsight(confidence: pd.Series, right: pd.Series) -> float:
+    """The share that the best threshold would route at 95%, had the answers been known."""
+    accuracy = right[confidence.sort_values(ascending=False).index].expanding().mean()
+    return (np.flatnonzero(accuracy >= 0.95).max(initial=-1) + 1) / len(right)
 
 
 def calibration_error(confidence: pd.Series, right: pd.Series) -> float:
@@ -96,7 +104,7 @@ def figures(corpus: Corpus, predictions: pd.DataFrame, of_recipe: pd.DataFrame) 
         f"{recalls.reindex(smallest_classes(corpus)).mean():.3f}",
     ]
     if predictions is of_recipe:
-        return cells + [""] * 4
+        return [*cells, "", "", "", "", f"{hindsight(predictions['gap'], right):.1%}"]
     gain, routed = paired_gain(baseline.to_numpy(), right.to_numpy()), predictions["decision"] == "route"
     return [
         *cells,
@@ -104,6 +112,7 @@ def figures(corpus: Corpus, predictions: pd.DataFrame, of_recipe: pd.DataFrame) 
         f"{gain.p_value:.3f}",
         f"{calibration_error(predictions['confidence'], right):.3f}",
         f"{routed.mean():.1%}, {right[routed].mean():.1%}" if routed.any() else "none",
+        f"{hindsight(predictions['confidence'], right):.1%}",
     ]
 
 
@@ -114,14 +123,21 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--minutes", type=float)
-    parser.add_argument("--promise", type=float, default=0.98, help="the accuracy that routing must keep")
+    parser.add_argument("--promise", type=float, default=0.95, help="the accuracy that routing must keep")
     parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE", help="for every model")
-    parser.add_argument("--long-tail", action="store_true", help="most classes get under ten examples")
+    parser.add_argument("--label", help="the label column, if it is not the one that is guessed")
+    parser.add_argument("--title", help='the title column; "" for none')
+    parser.add_argument("--inputs", nargs="+", default=[], metavar="COLUMN", help="not for the recipe")
+    parser.add_argument("--rows", type=int, help="a random sample of so many")
+    parser.add_argument("--by-time", action="store_true")
     parser.add_argument("--small-classes", action="store_true", help="the three smallest get 30 examples")
     options = parser.parse_args()
     print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
     for file in options.files:
-        corpus, results = govtext.read_corpus(file), {}
+        corpus, results = govtext.read_corpus(file, label=options.label, title=options.title), {}
+        if options.rows:
+            sample = corpus.table.sample(options.rows, random_state=options.seed, ignore_index=True)
+            corpus = Corpus(sample, corpus.roles)
         splits = [fold_parts(corpus, number, options) for number in range(options.folds)]
         for spec in ["recipe", *options.models]:
             began = time.perf_counter()

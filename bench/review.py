@@ -7,7 +7,7 @@ import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus, read_corpus
 from govtext_core.corpus.splitting import Splitting
-from govtext_core.evaluation.promise import Answers, familiarity_of
+from govtext_core.evaluation.promise import calibration_error, decision_basis, policy_outcome, stored_answers
 from govtext_core.evaluation.suspects import out_of_fold, suspects
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.training.plan import Plan
@@ -28,10 +28,10 @@ def flips_found(corpus: Corpus, seed: int) -> float:
 
 def policy_figures(corpus: Corpus, others: dict[str, pd.DataFrame], seed: int) -> dict[str, float]:
     run = train(corpus, Plan(seed=seed, splitting=Splitting(seed=seed)))
-    test = Answers.on_test_rows(run.predictions, familiarity_of(run.router, corpus, run.predictions.index))
-    figures = {"calibration error": test.calibration_error()}
+    test = stored_answers(run.predictions, decision_basis(run.router, corpus, run.predictions.index))
+    figures = {"calibration error": calibration_error(test)}
     for promise in (0.95, 0.98):
-        outcome = test.outcome(run.router.promising(promise).policy)
+        outcome = policy_outcome(test, run.router.promising(promise).policy)
         for decision in (ROUTE, SHARE):
             figures[f"{promise}: {decision}"] = outcome.at[decision, "share"]
             figures[f"{promise}: {decision}, right"] = outcome.at[decision, "value"]

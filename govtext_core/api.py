@@ -19,7 +19,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from govtext_core.faults import log_fault
 from govtext_core.i18n import UserError, _
-from govtext_core.routing.router import Router
+from govtext_core.routing.router import RANKED_COLUMNS, Router
 from govtext_core.tables.cells import PADDING
 from govtext_core.tables.limits import MEGABYTE
 from govtext_core.workspace.sharing import LOOPBACK
@@ -29,13 +29,16 @@ MAX_BATCH = 1000
 MAX_TITLE, MAX_BODY = 1000, 100_000  # characters
 SHORTEST_TOKEN = 16
 
-_PLACES = {"predicted": "confidence", "second": "second_confidence", "third": "third_confidence"}
+_SECONDS_TO_STOP = 3  # for requests under way, once the process is told to stop
+
+_Value = Annotated[str, Field(max_length=MAX_TITLE)] | int | float | None
 
 
 class Message(BaseModel, extra="forbid"):
     body: str = Field(max_length=MAX_BODY)
     title: str | None = Field(default=None, max_length=MAX_TITLE)
     id: Annotated[str, Field(max_length=200)] | int | None = Field(default=None, description="Sent back.")
+    inputs: dict[str, _Value] = Field(default={}, description="By column: any of those that /inputs lists.")
 
 
 class Batch(BaseModel, extra="forbid"):
@@ -44,7 +47,7 @@ class Batch(BaseModel, extra="forbid"):
 
 class Department(BaseModel):
     name: str
-    confidence: float = Field(description="A calibrated probability.")
+    confidence: float = Field(description="The chance that it is the right one.")
 
 
 class Suggestion(BaseModel):
@@ -72,7 +75,7 @@ def create_app(router: Router, token: str | None) -> FastAPI:
         description=f"A request holds at most {MAX_REQUEST_BYTES // MEGABYTE} MB and {MAX_BATCH} messages.",
         docs_url=None,  # both documentation pages load their scripts from the internet
         redoc_url=None,
-        exception_handlers={RequestValidationError: _refuse},
+        exception_handlers={RequestValidationError: _refuse, 400: _refuse_unreadable},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
@@ -82,6 +85,8 @@ def create_app(router: Router, token: str | None) -> FastAPI:
     one_at_a_time = threading.Lock()  # an encoder's tokenizer cannot be shared between threads
 
     def suggest(messages: list[Message]) -> list[Suggestion]:
+        if any(message.inputs.keys() - set(router.inputs) for message in messages):
+            raise HTTPException(422, "inputs: The model has no such input; /inputs lists them.")
         try:
             with one_at_a_time:
                 return _suggestions(router, messages)
@@ -96,6 +101,10 @@ def create_app(router: Router, token: str | None) -> FastAPI:
     @guarded.get("/departments")
     async def departments() -> list[str]:
         return router.classes
+
+    @guarded.get("/inputs")
+    async def inputs() -> list[str]:
+        return list(router.inputs)
 
     @guarded.post("/route")
     def route(message: Message) -> Suggestion:
@@ -117,7 +126,13 @@ def serve(router: Router, host: str, port: int, token: str | None) -> None:
         raise UserError("A token needs at least {n} ASCII characters, and no space.", n=SHORTEST_TOKEN)
     _suggestions(router, [Message(body="预热 warm")])  # dictionaries load on first use
     # No access log: a careless client may put a message into the address.
-    config = uvicorn.Config(create_app(router, token), access_log=False, log_level="warning", ws="none")
+    config = uvicorn.Config(
+        create_app(router, token),
+        access_log=False,
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=_SECONDS_TO_STOP,
+    )
     with _listen(host, port) as listener:
         address = f"http://{_in_url(host)}:{listener.getsockname()[1]}"
         print(_("Listening on {address}; /openapi.json describes it.", address=address), file=sys.stderr)
@@ -142,16 +157,22 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _suggestions(router: Router, messages: list[Message]) -> list[Suggestion]:
-    texts = [[(text or "").strip(PADDING) for text in (one.title, one.body)] for one in messages]
-    routed = router.route(pd.DataFrame(texts, columns=["title", "body"], dtype=object))
+    cells = [
+        [
+            *((text or "").strip(PADDING) for text in (one.title, one.body)),
+            *map(one.inputs.get, router.inputs),
+        ]
+        for one in messages
+    ]
+    routed = router.route(pd.DataFrame(cells, columns=["title", "body", *router.inputs], dtype=object))
     # `to_dict` would add a millisecond to each request.
-    rows = [dict(zip(routed, cells, strict=True)) for cells in routed.to_numpy().tolist()]
+    rows = [dict(zip(routed, values, strict=True)) for values in routed.to_numpy().tolist()]
     return [
         Suggestion(
             id=message.id,
             departments=[
                 Department(name=row[name], confidence=row[confidence])
-                for name, confidence in _PLACES.items()
+                for name, confidence in RANKED_COLUMNS
                 if name in row
             ],
             decision=row["decision"],
@@ -167,6 +188,11 @@ def _bearer(token: str) -> Any:
             raise HTTPException(401, "The token is wrong.", {"WWW-Authenticate": "Bearer"})
 
     return Depends(check)
+
+
+async def _refuse_unreadable(request: Request, error: Exception) -> JSONResponse:
+    """FastAPI answers 400 to a body that is not UTF-8 or is nested too deeply, but 422 to other bad JSON."""
+    return JSONResponse({"detail": "request: The body is not JSON in UTF-8."}, 422)
 
 
 async def _refuse(request: Request, error: RequestValidationError) -> JSONResponse:

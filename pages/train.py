@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from govtext_core.i18n import _
@@ -7,10 +9,17 @@ from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
 from pages.views.train.queue import training_queue
+from pages.widgets.actions import action_button
 from pages.widgets.context import need_labels, workspace
 from pages.widgets.controls import pick
 from pages.widgets.plan import choose_model, choose_plan, forecast
 from pages.widgets.text import heading
+
+
+def start(training: Training) -> None:
+    check_labels(corpus)
+    submit(workspace(), training)
+
 
 heading(_("Train"), _("What should the model learn? It is tested on messages that it has never seen."))
 saved = need_labels()
@@ -27,7 +36,11 @@ with form:
 plan = choose_plan(model, corpus, action)
 with action:
     forecast([plan], corpus)
-    if st.button(_("Start training"), type="primary", icon=":material/play_arrow:"):
-        check_labels(corpus)
-        submit(workspace(), Training.named(saved, label, plan))
-        st.rerun()
+    action_button(
+        _("Start training"),
+        partial(start, Training.named(saved, label, plan)),
+        "train",
+        saved.id,
+        type="primary",
+        icon=":material/play_arrow:",
+    )

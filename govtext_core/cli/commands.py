@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -13,6 +12,7 @@ from typer import Argument, Option
 
 import govtext_core as govtext
 from govtext_core.cli.console import print_scores, print_summary, progress_bar, tell, tell_roles
+from govtext_core.cli.findings import tell_findings, tell_inputs, tell_ways
 from govtext_core.cli.options import (
     AsJson,
     Columns,
@@ -106,6 +106,17 @@ def train(
     ] = None,
     test_size: Annotated[float, Option(min=0, max=0.9)] = 0.2,
     by_time: Annotated[bool, Option("--by-time", help="Test on the latest messages.")] = False,
+    inputs: Annotated[
+        list[str] | None,
+        Option("--input", metavar="COLUMN", help="A further column that is known when a message arrives."),
+    ] = None,
+    places: Annotated[
+        list[str] | None,
+        Option(
+            "--place", metavar="COLUMN", help="A column of places, the widest first. Overrides the guess."
+        ),
+    ] = None,
+    accuracy: Annotated[float, Option(min=0.5, max=1, help="That automatic routing must keep.")] = 0.95,
     epochs: Annotated[int | None, Option(min=1, help="Run exactly so many.")] = None,
     minutes: Annotated[float | None, Option(min=0.01, help="A time limit.")] = None,
     setting: Annotated[
@@ -133,10 +144,12 @@ def train(
         seed=seed,
         device=device,
         minutes=minutes,
+        accuracy=accuracy,
+        inputs=inputs or (),
     )
     deadline = Progress().within(plan.seconds_to_learn).deadline  # reading the file counts too
     plan.model_settings()  # a wrong setting is told before a large file is read
-    corpus = _read(govtext.read_corpus, files, columns)
+    corpus = _read(govtext.read_corpus, files, columns | {"places": places})
     check_labels(corpus)
     tell_roles(corpus)
     with progress_bar() as progress:
@@ -144,6 +157,7 @@ def train(
     govtext.save_router(run.router, out)
     if len(run.predictions):
         print_scores(govtext.Scores.of(run.predictions["label"], run.predictions["predicted"]))
+    tell_findings(run.router, run.findings)
     tell(_("Saved the model in {path}.", path=out))
 
 
@@ -153,11 +167,17 @@ def evaluate(
     columns: Columns, folder: Folder, files: Files, as_json: AsJson = False, device: Device = "auto"
 ) -> None:
     """Score a saved model on a labelled file."""
+    from govtext_core.routing.answers import AS_WRITTEN
+    from govtext_core.training.findings import scores_by_way
+
     router = govtext.load_router(folder, device)
     corpus = _read(router.read, files, columns)
     tell_roles(corpus)
+    tell_inputs(router, corpus)
     with progress_bar() as progress:
-        scores = govtext.evaluate(router, corpus, progress)
+        tested = router.tested_on(corpus, progress)
+    scores = govtext.Scores.of(tested[AS_WRITTEN]["label"], tested[AS_WRITTEN]["predicted"])
+    tell_ways(scores_by_way(tested, corpus.known_times))
     if unseen := scores.confusion.index.difference(router.classes).tolist():
         tell(
             _(
@@ -175,7 +195,12 @@ def evaluate(
 @with_columns
 def predict(columns: Columns, folder: Folder, files: Files, out: Out, device: Device = "auto") -> None:
     """Route every message of a file."""
-    router, on_read = govtext.load_router(folder, device), partial(tell_roles, with_label=False)
+    router = govtext.load_router(folder, device)
+
+    def on_read(sample: "Corpus") -> None:
+        tell_roles(sample, with_label=False)
+        tell_inputs(router, sample)
+
     with progress_bar() as progress:
         rows = govtext.predict_files(router, *files, out=out, progress=progress, on_read=on_read, **columns)
     tell(_("Wrote {n} rows to {path}.", n=rows, path=out))

@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from govtext_core.corpus.duplicates import near_duplicate_groups
+from govtext_core.corpus.duplicates import linked_groups, near_duplicate_groups
+from govtext_core.corpus.follow_ups import quotable, quoted_numbers
 from govtext_core.i18n import UserError
 from govtext_core.progress import SILENT, Progress
-from govtext_core.tables.cells import as_labels, as_text, as_times
+from govtext_core.tables.cells import as_labels, as_message, as_text, as_times
 from govtext_core.tables.reading import Source, read_table
 from govtext_core.tables.roles import Roles, guess_roles
+from govtext_core.text.closing_request import is_usual
 from govtext_core.text.language import Language, detect_language
+from govtext_core.text.normalising import normalise
 from govtext_core.text.preparation import Preparation
 
 # The two columns that mark a file of originals and their augmented copies.
@@ -54,7 +58,14 @@ class Corpus:
     def messages(self) -> pd.DataFrame:
         """`title` and `body`, as text, beside the user's other columns."""
         others = self.table.drop(columns=[self.roles.title, self.roles.body], errors="ignore")
-        return others.assign(title=self.text(self.roles.title), body=self.text(self.roles.body))
+        return others.assign(
+            title=as_message(self.text(self.roles.title)), body=as_message(self.text(self.roles.body))
+        )
+
+    @cached_property
+    def derived(self) -> dict[object, Any]:
+        """Results that others work out from the messages, which a corpus with corrected labels takes over."""
+        return {}
 
     @cached_property
     def labels(self) -> pd.Series:
@@ -69,18 +80,39 @@ class Corpus:
 
     @cached_property
     def preparation(self) -> Preparation:
-        """jieba would split a name such as 市住建局, so the class names join the dictionary."""
+        return self.preparation_from(self.table.index)
+
+    def preparation_from(self, rows: pd.Index) -> Preparation:
+        """Returns the text preparation, where only these rows say whether operators close with a request."""
+        # jieba would split a name such as 市住建局, so the class names join the dictionary.
         names = sorted(name for name in self.labels.unique() if 1 < len(name) < 20 and name.isalpha())
         return Preparation(
             language=self.language,
             dictionary=(*names, *self.curation.dictionary),
             stop_words=self.curation.stop_words,
             stripped=self.curation.stripped,
+            cuts_requests=is_usual(normalise(self.messages["body"][rows[:: len(rows) // 2000 + 1]].tolist())),
         )
 
     @cached_property
     def times(self) -> pd.Series:
-        return as_times(self.table[self.roles.time] if self.roles.time else self.text(None))
+        return as_times(
+            self.table[self.roles.time] if self.roles.time else self.text(None), self.roles.day_first
+        )
+
+    @cached_property
+    def known_times(self) -> pd.Series:
+        """`times`, or none at all if they are ambiguous: for work that is only better for having them."""
+        try:
+            return self.times
+        except UserError:
+            return as_times(self.text(None))
+
+    @cached_property
+    def place_columns(self) -> pd.DataFrame:
+        """The place columns as text, the widest first. One that is the label would give the answer away."""
+        columns = [name for name in self.roles.places if name in self.table and name != self.roles.label]
+        return pd.DataFrame({name: self.text(name) for name in columns}, self.table.index)
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -107,17 +139,34 @@ class Corpus:
         return self.text(AUGMENTATION if augmented else None) != ""
 
     @cached_property
+    def earlier_rows(self) -> pd.Series:
+        """For each follow-up, the row of the message whose number it quotes."""
+        numbers = quotable(self.text(self.roles.id)[~self.is_copy]).drop_duplicates(keep=False)
+        quoted = quoted_numbers(self.messages if len(numbers) else self.messages.iloc[:0])
+        earlier = quoted.map(pd.Series(numbers.index, numbers)).dropna().astype(np.int64)
+        earlier.index = self.table.index[earlier.index]
+        return earlier[earlier != earlier.index].groupby(level=0).first()
+
+    @cached_property
     def groups(self) -> pd.Series:
+        """Near-duplicates, and a chain of follow-ups, share a number and stay on one side of any split."""
+        alike = self.near_duplicates
+        links = np.array([alike[self.earlier_rows.index], alike[self.earlier_rows]])
+        merged = linked_groups(links[:, (links >= 0).all(axis=0)], alike.to_numpy().max(initial=0) + 1)
+        return alike.where(alike < 0, merged[alike])
+
+    @cached_property
+    def near_duplicates(self) -> pd.Series:
         """Near-duplicates share a number. A copy has its source's, or -1 if that is not in the file."""
-        return self._groups(SILENT)
+        return self._near_duplicates(SILENT)
 
     def find_groups(self, progress: Progress) -> pd.Series:
-        """`groups`, for a caller that shows progress: they take a large corpus some time."""
-        if "groups" not in vars(self):
-            vars(self)["groups"] = self._groups(progress)  # where cached_property looks
+        """Returns `groups`, for a caller that shows progress: they take a large corpus some time."""
+        if "near_duplicates" not in vars(self):
+            vars(self)["near_duplicates"] = self._near_duplicates(progress)  # where cached_property looks
         return self.groups
 
-    def _groups(self, progress: Progress) -> pd.Series:
+    def _near_duplicates(self, progress: Progress) -> pd.Series:
         originals = self.messages[~self.is_copy]
         prepare = Preparation(language=self.language).texts
         groups = pd.Series(-1, self.table.index)
@@ -141,8 +190,14 @@ def read_corpus(
     label: str | None = None,
     time: str | None = None,
     places: Sequence[str] | None = None,
+    day_first: bool | None = None,
     progress: Progress = SILENT,
 ) -> Corpus:
     """Read one file or several. Roles that are not named are guessed."""
     table = read_table(*sources, progress=progress)
-    return Corpus(table, guess_roles(table, title=title, body=body, label=label, time=time, places=places))
+    return Corpus(
+        table,
+        guess_roles(
+            table, title=title, body=body, label=label, time=time, places=places, day_first=day_first
+        ),
+    )

@@ -35,7 +35,12 @@ def near_duplicate_groups(
             _same_bodies(bodies),
         ]
     )
-    graph = coo_array((np.ones(links.shape[1], dtype=bool), tuple(links)), shape=(len(texts), len(texts)))
+    return linked_groups(links, len(texts))
+
+
+def linked_groups(links: np.ndarray, count: int) -> np.ndarray:
+    """Returns a group for each of so many things, where each column of `links` joins two of them."""
+    graph = coo_array((np.ones(links.shape[1], dtype=bool), tuple(links)), shape=(count, count))
     return connected_components(graph, directed=False)[1]
 
 

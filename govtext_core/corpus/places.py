@@ -1,7 +1,7 @@
 """Units as a function in a place, read from their names, and the places that a text names.
 
-龙华区城管局 and 美兰区城市管理行政执法局 are one function in two districts. No list of places is built in: they
-come from the way Chinese names them, and from the values of the corpus's place columns.
+龙华区城管局 and 美兰区城市管理行政执法局 are one function in two districts. No list of places is built in:
+they come from the way Chinese names them, and from the values of the corpus's place columns.
 """
 
 import re
@@ -19,7 +19,7 @@ GOVERNMENT = "政府"  # the function of a place's own office, whatever it is ca
 _OWN_OFFICE = re.compile(r"(人民)?政府|办(事处)?|管(理)?委(员)?会|")
 # Province, city, district or county, and town or street. Each part is optional, and they come in this order.
 _CHINESE_PLACE = re.compile(
-    r"(?:([^省市]{2,3}省)|省(?=..))?(?:([^市区县]{2,3}市)|市(?!政[^府]|场|容)(?=..))?"
+    r"(?:([^省市]{2,3}省)|省(?![级外内直])(?=..))?(?:([^市区县]{2,3}市)|市(?!政[^府]|[场容级直])(?=..))?"
     r"([^区县镇]{2,5}(?<![片社小校])[区县旗]|[^区县镇]县)?([^镇]{2,4}?(?:镇|(?<!城)乡|街道))?"
 )
 _AROUND_A_NAME = " -–—/,:()[]"
@@ -87,7 +87,7 @@ def named_places(texts: Sequence[str], places: Sequence[Place]) -> list[Place]:
 
 
 def _ways_to_name(place: str) -> list[str]:
-    """A street is named with or without 路. The bare 龙华 is left out: it may be a road in another district."""
+    """A street is named with or without 路. A bare stem is no name: it may be a road in another district."""
     stem = place.removesuffix("街道").removesuffix("路")
     return [f"{stem}街道", f"{stem}路街道"] if place.endswith("街道") else [place]
 

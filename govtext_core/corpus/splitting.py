@@ -45,6 +45,13 @@ def folds(labels: np.ndarray, groups: np.ndarray, count: int, seed: int) -> np.n
     return (np.argsort(order) % count)[group_of_row]
 
 
+def periods(times: pd.Series, groups: np.ndarray, count: int) -> np.ndarray:
+    """Returns a fold for each row: stretches of time with about as many rows each, the latest first."""
+    latest = times.groupby(groups).transform("max").rank(ascending=False, na_option="bottom").to_numpy()
+    ranks = pd.Series(np.lexsort((groups, latest)).argsort()).groupby(groups).transform("min").to_numpy()
+    return ranks * count // len(ranks)
+
+
 def _ranks(corpus: Corpus, splitting: Splitting) -> np.ndarray:
     """Rows of low rank are held out first."""
     if not splitting.by_time:

@@ -1,36 +1,83 @@
-"""Several opinions on the same held-out rows become one."""
+"""Weighs several sets of class scores for the same held-out rows, so that their sum is the best of them.
+
+The weights minimise the generalised cross-entropy (Zhang and Sabuncu, 2018). The usual cross-entropy is ruled
+by the rows that no score gets right, which on a real hotline are the mislabelled ones and those of rare
+units. It buys them a little probability with wrong answers for the rest.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-_ENOUGH = 10_000  # rows, for a handful of weights
-_RESTRAINT = 2.0  # on every opinion but the first: it has to earn its weight
-_LEAST_SHARE = 0.03  # below this, an opinion is not worth its size and its time in predicting
+_ROBUSTNESS = 0.7  # the loss's q, as its authors chose it: 0 is the cross-entropy, and 1 the error rate
+_ENOUGH_ROWS = 10_000  # for a handful of weights
+_CANDIDATES = 24  # classes of each row that take part, which saves time where there are hundreds
+_ROUNDS = 4  # of choosing candidates
+_RESTRAINT = 1.0  # keeps the weights near their start until the rows speak against that
+_SHARPNESS_RESTRAINT = 0.01  # or rows that are all right would ask for endless sharpness
+_LEAST_SHARE = 0.03  # below this, a member is not worth its size and its time in predicting
 
 
-def blend_weights(opinions: Sequence[np.ndarray], targets: np.ndarray) -> np.ndarray:
-    """Weights under which the sum of these scores makes the targets most likely.
+def blend_weights(
+    scores: Sequence[np.ndarray], targets: np.ndarray, start: Sequence[float], signed: bool = True
+) -> np.ndarray:
+    """Returns a weight for each of `scores`, such that the sum keeps the spread that it has under `start`.
 
-    An opinion has a row for each target and a score for each class, such as a margin or a log-probability.
-    The sum keeps the spread of the first opinion.
+    Each of `scores` has a row for each target and a column for each class: margins, log-probabilities, or one
+    row that serves for all. `start` is the blend to fall back on where rows are few.
     """
+    first = np.asarray(start, dtype=float)
+    if len(scores) == 1 or not len(targets):
+        return first
+    rows = slice(None, None, (len(targets) - 1) // _ENOUGH_ROWS + 1)
+    scores, targets = [own[rows] for own in np.broadcast_arrays(*scores)], targets[rows]
+    count, nearness = min(_CANDIDATES, scores[0].shape[1]), _behind_leader(scores, first)
+    for _ in range(_ROUNDS):
+        classes = np.argpartition(nearness, -count, axis=1)[:, -count:]
+        candidates = np.stack([np.take_along_axis(own, classes, 1) for own in scores], axis=-1, dtype=float)
+        weights = _fitted(candidates, classes == targets[:, None], first, signed)
+        # The weights may favour classes that they were not tried on. Those then become candidates too.
+        behind = _behind_leader(scores, weights)
+        if (classes == behind.argmax(axis=1)[:, None]).any(axis=1).mean() > 0.995:
+            return weights
+        nearness = np.maximum(nearness, behind)
+    return first
+
+
+def _behind_leader(scores: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    total = np.zeros(scores[0].shape, dtype=np.float32)
+    for weight, own in zip(weights.tolist(), scores, strict=True):
+        total += weight * own
+    return total - total.max(axis=1, keepdims=True)
+
+
+def _fitted(candidates: np.ndarray, is_right: np.ndarray, start: np.ndarray, signed: bool) -> np.ndarray:
+    """`candidates` has an axis each for the rows, their likeliest classes, and the sets of scores."""
     from scipy.optimize import minimize
-    from scipy.special import log_softmax
+    from scipy.special import softmax
 
-    if len(opinions) == 1 or not len(targets):
-        return np.eye(len(opinions))[0]
-    opinions, targets = [own[:_ENOUGH] for own in opinions], targets[:_ENOUGH]
-    scores = np.array([own - own.mean(axis=1, keepdims=True) for own in opinions], dtype=np.float64)
-    spreads = scores.std(axis=(1, 2)).clip(1e-9)
-    scores /= spreads[:, None, None]
-    is_right, others = targets[:, None] == np.arange(scores.shape[2]), np.arange(len(scores)) > 0
+    centred = (candidates - candidates.mean(axis=1, keepdims=True)).reshape(-1, len(start))
+    spreads, spread = centred.std(axis=0).clip(1e-6), max((centred @ start).std(), 1e-6)
+    standard, first = centred / spreads, start * spreads / spread
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.tensordot(weights, scores, axes=1), axis=1)
-        slope = np.tensordot(scores, np.exp(logs) - is_right, axes=2) + 2 * _RESTRAINT * weights * others
-        return _RESTRAINT * np.square(weights[others]).sum() - logs[is_right].sum(), slope
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        sharpness, weights = values[0], values[1:]
+        chances = softmax((standard @ weights).reshape(is_right.shape), axis=1)
+        gains = (chances * is_right).sum(axis=1, keepdims=True) ** _ROBUSTNESS
+        moved = weights - sharpness * first
+        penalty = _RESTRAINT * moved @ moved + _SHARPNESS_RESTRAINT * sharpness**2
+        sharpness_slope = 2 * _SHARPNESS_RESTRAINT * sharpness - 2 * _RESTRAINT * moved @ first
+        slopes = (gains * (chances - is_right)).ravel() @ standard + 2 * _RESTRAINT * moved
+        return penalty - gains.sum() / _ROBUSTNESS, np.append(sharpness_slope, slopes)
 
-    weights = minimize(loss, np.ones(len(scores)), jac=True, bounds=[(1e-3, 20)] * len(scores)).x
-    weights[weights < _LEAST_SHARE * weights.sum()] = 0
-    return weights / spreads * spreads[0] / np.tensordot(weights, scores, axes=1).std().clip(1e-9)
+    bounds = [(0, None), *[(None if signed else 0, None)] * len(first)]
+    weights = minimize(loss, np.append(2, 2 * first), jac=True, bounds=bounds, options={"ftol": 1e-7}).x[1:]
+    if not signed:
+        weights[weights < _LEAST_SHARE * weights.sum()] = 0
+    fitted_spread = (standard @ weights).std()
+    return weights / spreads * spread / fitted_spread if fitted_spread > 1e-3 else start
+
+
+def member_weights(scores: Sequence[np.ndarray], targets: np.ndarray) -> np.ndarray:
+    """Returns weights for whole models, where 0 leaves one out. Each but the first has to earn its weight."""
+    return blend_weights(scores, targets, np.eye(len(scores))[0].tolist(), signed=False)

@@ -1,7 +1,7 @@
 """What every model can do. Its tables come from `Preparation.messages`.
 
 They have `title`, `body`, `original` and the user's other columns. Those given to `fit` also have `label`,
-`group` (shared by near-duplicates, and by a message and its copies) and `is_copy`.
+`group` (shared by near-duplicates, and by a message and its copies), `time` and `is_copy`.
 """
 
 from abc import ABC, abstractmethod
@@ -27,7 +27,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
 
 
 class Span(NamedTuple):
-    """A word of `joined(messages)`, and how far it speaks for the predicted class (or against it)."""
+    """A word of `joined(messages)`, and how far it speaks for a class (or against it)."""
 
     start: int
     end: int
@@ -39,6 +39,7 @@ class HeldOut(NamedTuple):
 
     probabilities: np.ndarray
     targets: np.ndarray
+    rows: pd.Index = pd.Index([])  # the messages' own, in the table that `fit` was given
 
 
 S = TypeVar("S", bound=Settings)
@@ -70,7 +71,7 @@ class Model(ABC, Generic[S]):
             train, validation, train.iloc[:0] if unlabelled is None else unlabelled, progress
         )
         if held_out is None:
-            held_out = HeldOut(self.predict_proba(validation), self.targets(validation))
+            held_out = HeldOut(self.predict_proba(validation), self.targets(validation), validation.index)
         self.held_out_ = held_out
         return self
 
@@ -82,13 +83,15 @@ class Model(ABC, Generic[S]):
         return self._predict_proba(messages) if len(messages) else np.empty((0, len(self.classes_)))
 
     def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
-        """`predict_proba` and `character_weights`, for which a model may share the work."""
-        return self.predict_proba(messages), self.character_weights(messages) if len(messages) else []
+        """Returns `predict_proba`, and `character_weights` for the likeliest classes, sharing the work."""
+        probabilities = self.predict_proba(messages)
+        classes = probabilities.argmax(axis=1)
+        return probabilities, self.character_weights(messages, classes) if len(messages) else []
 
-    def explain(self, messages: pd.DataFrame) -> list[list[Span]]:
-        """Each message's words that bear on its prediction, the strongest in favour first."""
+    def explain(self, messages: pd.DataFrame, classes: np.ndarray) -> list[list[Span]]:
+        """Returns the words that bear on each message's given class, the strongest in favour first."""
         explanations = []
-        for text, weights in zip(joined(messages), self.character_weights(messages), strict=True):
+        for text, weights in zip(joined(messages), self.character_weights(messages, classes), strict=True):
             totals = np.concatenate([[0], np.cumsum(weights)]).tolist()
             spans = [
                 Span(*at, totals[at[1]] - totals[at[0]]) for at in self.preparation.segmenter.spans(text)
@@ -112,8 +115,8 @@ class Model(ABC, Generic[S]):
         """A dense vector for each message: how the model sees it."""
 
     @abstractmethod
-    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        """For each text of `joined(messages)`: every character's share in the predicted class."""
+    def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
+        """Returns, for each text of `joined(messages)`, every character's share in its given class."""
 
     @abstractmethod
     def save(self, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """The models by name. A model's module, and torch with it, is imported only when it is asked for."""
 
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
@@ -11,53 +11,108 @@ from govtext_core.models.contract import Model, Preset, Settings
 
 class Entry(NamedTuple):
     path: str  # module and class, within this package
+    title: str
     purpose: str
-    baseline: bool = False
+    group: Literal["main", "baseline", "member"] = "main"  # a member is meant only for `best`
     uses_torch: bool = True
 
 
 MODELS = {
     "linear": Entry(
-        "linear.model.Linear", N_("Ready in seconds and hard to beat: start here."), uses_torch=False
+        "linear.model.Linear",
+        N_("Quick model"),
+        N_("Ready in seconds and hard to beat: start here."),
+        uses_torch=False,
     ),
     "btcam": Entry(
-        "neural.btcam.Btcam", N_("A network that attends to key words; made for uneven departments.")
+        "neural.btcam.Btcam",
+        N_("Key-word network"),
+        N_("A network that attends to key words; made for uneven departments."),
     ),
     "hybrid": Entry(
-        "neural.hybrid.Hybrid", N_("A network that reads title and body apart; made for long petitions.")
+        "neural.hybrid.Hybrid",
+        N_("Long-letter network"),
+        N_("A network that reads title and body apart; made for long petitions."),
     ),
     "intent": Entry(
-        "intent.Intent", N_("Tells complaints from questions and proposals by their style."), uses_torch=False
+        "intent.Intent",
+        N_("Intent by style"),
+        N_("Tells complaints from questions and proposals by their style."),
+        uses_torch=False,
     ),
     "cst-sca": Entry(
-        "encoders.cst_sca.CstSca", N_("Reads sentiment; at its best with a pretrained encoder and a GPU.")
+        "encoders.cst_sca.CstSca",
+        N_("Sentiment model"),
+        N_("Reads sentiment; at its best with a pretrained encoder and a GPU."),
     ),
     "best": Entry(
-        "ensemble.best.Best", N_("Blends whatever can be trained in the time given; half an hour at most.")
+        "ensemble.best.Best",
+        N_("Automatic best"),
+        N_("Blends whatever can be trained in the time given; half an hour at most."),
     ),
     "words": Entry(
-        "linear.variants.WordLinear", N_("The linear model on words and word pairs."), True, False
+        "linear.variants.WordLinear",
+        N_("Quick model on words"),
+        N_("The linear model on words and word pairs."),
+        "member",
+        uses_torch=False,
     ),
     "nbsvm": Entry(
-        "linear.variants.NbSvm", N_("A linear machine whose features naive Bayes has weighed."), True, False
+        "linear.variants.NbSvm",
+        N_("Naive Bayes machine"),
+        N_("A linear machine whose features naive Bayes has weighed."),
+        "member",
+        uses_torch=False,
     ),
     "factored": Entry(
         "linear.factored.Factored",
+        N_("Many small classes"),
         N_("A linear model for many small classes, which learn from each other."),
-        True,
-        False,
+        "member",
+        uses_torch=False,
     ),
-    "fasttext": Entry("neural.baselines.FastText", N_("The mean of word and word-pair vectors."), True),
-    "textcnn": Entry("neural.baselines.TextCnn", N_("Convolutions over two, three and four words."), True),
-    "textrnn": Entry("neural.baselines.TextRnn", N_("The last states of a BiLSTM."), True),
+    "fasttext": Entry(
+        "neural.baselines.FastText",
+        N_("Word averages"),
+        N_("The mean of word and word-pair vectors."),
+        "baseline",
+    ),
+    "textcnn": Entry(
+        "neural.baselines.TextCnn",
+        N_("Phrase network"),
+        N_("Convolutions over two, three and four words."),
+        "baseline",
+    ),
+    "textrnn": Entry(
+        "neural.baselines.TextRnn", N_("Word-order network"), N_("The last states of a BiLSTM."), "baseline"
+    ),
     "bilstm-att": Entry(
-        "neural.baselines.BilstmAttention", N_("A BiLSTM with attention over its states."), True
+        "neural.baselines.BilstmAttention",
+        N_("Attention network"),
+        N_("A BiLSTM with attention over its states."),
+        "baseline",
     ),
-    "dpcnn": Entry("neural.baselines.Dpcnn", N_("A deep pyramid of convolutions."), True),
+    "dpcnn": Entry(
+        "neural.baselines.Dpcnn", N_("Deep phrase network"), N_("A deep pyramid of convolutions."), "baseline"
+    ),
     "encoder": Entry(
-        "encoders.encoder.FineTunedEncoder", N_("A pretrained encoder such as BERT, fine-tuned."), True
+        "encoders.encoder.FineTunedEncoder",
+        N_("Pretrained model"),
+        N_("A pretrained encoder such as BERT, fine-tuned."),
+        "baseline",
     ),
 }
+
+# By pydantic's name for the limit, since its own sentences are in English alone.
+_REFUSALS = {
+    "ge": N_("{setting} cannot be {value}: the least is {limit}."),
+    "gt": N_("{setting} cannot be {value}: it must be above {limit}."),
+    "le": N_("{setting} cannot be {value}: the most is {limit}."),
+    "lt": N_("{setting} cannot be {value}: it must be below {limit}."),
+    "multiple_of": N_("{setting} cannot be {value}: it must be a multiple of {limit}."),
+    "expected": N_("{setting} cannot be {value}: choose {limit}."),
+}
+_ANY_REFUSAL = N_("{setting} cannot be “{value}”; `govtext models` shows what it is like.")
 
 
 def model_class(name: str) -> type[Model[Any]]:
@@ -75,9 +130,7 @@ def model_settings(name: str, preset: Preset = "tuned", **changes: object) -> Se
         return settings_class.model_validate((settings_class.paper if preset == "paper" else {}) | changes)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise UserError(
-            "{setting} cannot be {value} ({reason}).",
-            setting=fault["loc"][0],
-            value=fault["input"],
-            reason=fault["msg"],
-        ) from None
+        setting, limits = fault["loc"][0], fault.get("ctx", {})
+        sentence = next((_REFUSALS[kind] for kind in limits if kind in _REFUSALS), _ANY_REFUSAL)
+        limit = next(iter(limits.values()), "")
+        raise UserError(sentence, setting=setting, value=fault["input"], limit=limit) from None

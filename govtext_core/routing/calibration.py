@@ -15,7 +15,7 @@ def fit_temperature(held_out: HeldOut) -> float:
     """The temperature under which the held-out labels are most likely."""
     from scipy.optimize import minimize_scalar
 
-    probabilities, targets = held_out
+    probabilities, targets, _ = held_out
 
     def loss(log_temperature: float) -> float:
         right = calibrate(probabilities, np.exp(log_temperature))[np.arange(len(targets)), targets]

@@ -1,4 +1,4 @@
-"""Whether a message is written like those that a model learned from. If not, its confidence means little."""
+"""Novelty detection: a model's confidence means little for a message unlike those that it learned from."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ STRANGE, UNUSUAL, USUAL = 0.0, 0.5, 1.0
 HEAD = 100  # characters that are looked at
 _SAMPLE = 20_000
 _FEWEST_LETTERS = 3  # different ones
-_DOUBT = 10  # unknown n-grams added to every message: a word or two is too little to go by
+_IMAGINED = 10  # unknown n-grams added to every message: a word or two is too little to go by
 
 
 @dataclass(frozen=True)
-class Familiarity:
+class Novelty:
     known: np.ndarray  # for each bucket of n-grams: whether two training messages have it
     floor: float  # the share of known n-grams that nine training messages in ten reach
 
@@ -30,7 +30,7 @@ class Familiarity:
         shares = np.concatenate([_known_share(chunk, messages >= 3) for chunk in counts])
         return cls(messages >= 2, float(np.quantile(shares, 0.1)))
 
-    def recognises(self, texts: Sequence[str], language: Language) -> np.ndarray:
+    def grades(self, texts: Sequence[str], language: Language) -> np.ndarray:
         """USUAL from the floor, UNUSUAL from half of it, and STRANGE below that or with hardly a letter.
 
         Wording alone cannot tell an off-topic text from a plain-spoken one, hence the middle grade.
@@ -61,4 +61,4 @@ def _known_share(counts: csr_array, known: np.ndarray) -> np.ndarray:
     running = np.concatenate([[0], np.cumsum(known.take(counts.indices))])
     # A familiar word that is typed over and over counts once above the line, and many times below it.
     ngrams = np.maximum(np.diff(counts.indptr), counts.sum(axis=1) / 2)
-    return np.diff(running[counts.indptr]) / (ngrams + _DOUBT)
+    return np.diff(running[counts.indptr]) / (ngrams + _IMAGINED)

@@ -1,119 +1,218 @@
 """What is saved, loaded and served: a model with its text preparation, calibration and routing policy."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from govtext_core.corpus.class_names import respelled
+from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_, UserError
-from govtext_core.models.contract import HeldOut, Model, Span
+from govtext_core.models.contract import Model, Span
 from govtext_core.progress import SILENT, Progress
-from govtext_core.routing.calibration import calibrate, fit_temperature
+from govtext_core.routing.answers import AS_WRITTEN, WAYS, Answers, ranking
+from govtext_core.routing.calibration import calibrate
+from govtext_core.routing.confidence import PLACES, ConfidenceModel
 from govtext_core.routing.keywords import keywords
-from govtext_core.routing.novelty import Familiarity
-from govtext_core.routing.policy import Policy, ranking
-from govtext_core.tables.cells import label_key
+from govtext_core.routing.novelty import Novelty
+from govtext_core.routing.policy import Offer, Policy, best_offer
+from govtext_core.routing.stacking import Stacker
+from govtext_core.routing.units import Units
+from govtext_core.tables.html_text import without_html
 from govtext_core.tables.reading import Source, read_table
 from govtext_core.tables.roles import Roles, guess_roles
 from govtext_core.text.preparation import joined
 from govtext_core.text.threads import in_threads
 
-_PLACES = (("predicted", "confidence"), ("second", "second_confidence"), ("third", "third_confidence"))
+RANKED_COLUMNS = (("predicted", "confidence"), ("second", "second_confidence"), ("third", "third_confidence"))
 _BATCH = 2500  # messages between reports of progress
+_NONE_EARLIER = pd.Series(dtype="str")
 
 
 @dataclass(frozen=True, eq=False)
 class Router:
-    """Its methods take messages as they were written: a table with `title` and `body`."""
+    """Its methods take messages as they were written: a table with `title`, `body` and any of `inputs`."""
 
     name: str  # the model's, in the registry
     model: Model[Any]
+    units: Units  # its classes; the model's are their functions
     roles: Roles  # of the corpus that it learned from
     renamed: dict[str, str]  # that corpus's merged and renamed classes
     temperature: float
+    novelty: Novelty
+    stacker: Stacker | None  # None where the text is all there is to go by
+    confidence: (
+        ConfidenceModel | None
+    )  # None in a model of format 1 or 2, whose confidence is its probability
+    held_out: dict[str, Answers]  # what a policy is drawn from
     policy: Policy
-    familiarity: Familiarity
-
-    @classmethod
-    def around(
-        cls, name: str, model: Model[Any], corpus: Corpus, train: pd.DataFrame, accuracy: float
-    ) -> Self:
-        """Complete a model that was fitted on these prepared rows."""
-        familiarity = Familiarity.learn(joined(train[~train["is_copy"]]), model.preparation.language)
-        temperature = fit_temperature(model.held_out_)
-        router = cls(name, model, corpus.roles, corpus.renamed, temperature, Policy(), familiarity)
-        return router.promising(accuracy)
 
     @property
     def classes(self) -> list[str]:
-        return self.model.classes_
+        return self.units.names
 
     @property
-    def held_out(self) -> HeldOut:
-        probabilities, targets = self.model.held_out_
-        return HeldOut(calibrate(probabilities, self.temperature), targets)
+    def inputs(self) -> tuple[str, ...]:
+        """The further columns that it reads where a message has them."""
+        return self.stacker.inputs if self.stacker else ()
 
     def promising(self, accuracy: float) -> Self:
-        """The same router, with the thresholds that keep this accuracy."""
-        return replace(self, policy=Policy.keeping(accuracy, self.held_out))
+        """Returns the same router, with the thresholds that keep this accuracy."""
+        return replace(self, policy=Policy.keeping(accuracy, self.held_out, self.classes))
 
-    def predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
-        return calibrate(
-            self.model.predict_proba(self.model.preparation.messages(messages)), self.temperature
-        )
+    def offer(self) -> Offer | None:
+        """Returns the highest lower accuracy at which it would route a fair share, if there is one."""
+        return best_offer(self.policy.accuracy, self.held_out, self.classes)
+
+    def predict_proba(self, messages: pd.DataFrame, earlier: pd.Series = _NONE_EARLIER) -> np.ndarray:
+        """Returns a row for each message and a column for each of `classes`. `route` explains `earlier`."""
+        messages, prepared = self._prepared(messages)
+        return next(self._probabilities(messages, prepared, self.model.predict_proba(prepared), earlier))
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
-        return self.model.embed(self.model.preparation.messages(messages))
+        """Returns a dense vector for each message: how the model sees it."""
+        return self.model.embed(self._prepared(messages)[1])
 
-    def explain(self, messages: pd.DataFrame) -> list[list[Span]]:
-        return self.model.explain(self.model.preparation.messages(messages))
+    def explain(self, messages: pd.DataFrame, classes: Collection[str] | None = None) -> list[list[Span]]:
+        """Returns the words that speak for each message's predicted class, or for its one of `classes`."""
+        if classes is None:
+            numbers = self.predict_proba(messages).argmax(axis=1)
+        else:
+            numbers = np.array([*map(self.classes.index, classes)], dtype=int)
+        return self.model.explain(
+            self.model.preparation.messages(messages), self.units.function_numbers[numbers]
+        )
 
     def route(
-        self, messages: pd.DataFrame, progress: Progress = SILENT, with_keywords: bool = True
+        self,
+        messages: pd.DataFrame,
+        progress: Progress = SILENT,
+        with_keywords: bool = True,
+        earlier: pd.Series = _NONE_EARLIER,
     ) -> pd.DataFrame:
-        """For each message: its three likeliest classes with their confidence, a decision, and keywords."""
-        batches = [messages.iloc[start : start + _BATCH] for start in range(0, max(len(messages), 1), _BATCH)]
-        progress(N_("Routing messages"))
-        routed = []
-        for batch in in_threads(partial(self._routed, with_keywords), batches, self.model.threads):
-            routed.append(batch)
-            progress(N_("Routing messages"), len(routed) / len(batches))
-        return pd.concat(routed)
+        """Returns each message's three likeliest classes with their confidence, a decision, and keywords.
 
-    def _routed(self, with_keywords: bool, messages: pd.DataFrame) -> pd.DataFrame:
-        prepared = self.model.preparation.messages(messages)
-        if not with_keywords:
-            return pd.DataFrame(self._decisions(prepared, self.model.predict_proba(prepared)), prepared.index)
-        probabilities, shares = self.model.predict_and_weigh(prepared)
-        terms = keywords(self.model.preparation, prepared, shares)
-        return pd.DataFrame(self._decisions(prepared, probabilities) | {"keywords": terms}, prepared.index)
-
-    def _decisions(self, prepared: pd.DataFrame, uncalibrated: np.ndarray) -> dict[str, Any]:
-        probabilities = calibrate(uncalibrated, self.temperature)
-        columns: dict[str, Any] = {}
-        for (name, confidence), numbers in zip(_PLACES, ranking(probabilities, 3).T, strict=False):
-            columns[name] = np.array(self.classes, dtype=object)[numbers]
-            columns[confidence] = probabilities[np.arange(len(numbers)), numbers].round(4)
-        familiar = self.familiarity.recognises(joined(prepared), self.model.preparation.language)
-        return columns | {"decision": self.policy.decide(probabilities, familiar)}
+        `earlier` has, under a follow-up's index, the class of the order that it quotes. The router knows
+        that by itself for the orders that it learned from.
+        """
+        return self._route(messages, progress, with_keywords, earlier, [()])[0]
 
     def tested(self, messages: pd.DataFrame, labels: pd.Series, progress: Progress = SILENT) -> pd.DataFrame:
-        """Each message's `label`, and then the columns of `route` but keywords."""
-        predictions = self.route(messages, progress, with_keywords=False)
-        predictions.insert(0, "label", labels)
-        return predictions
+        """Returns each message's `label`, and then the columns of `route` but keywords."""
+        return self.tested_each_way(messages, labels, progress)[AS_WRITTEN]
+
+    def tested_each_way(
+        self, messages: pd.DataFrame, labels: pd.Series, progress: Progress = SILENT
+    ) -> dict[str, pd.DataFrame]:
+        """Returns `tested` for the messages as they are, and as they would be without each clue."""
+        hidden = [clues for clues in WAYS if set(clues) <= set(self.stacker.clues if self.stacker else ())]
+        tables = self._route(messages, progress, False, _NONE_EARLIER, hidden)
+        for table in tables:
+            table.insert(0, "label", labels)
+        return {WAYS[clues]: table for clues, table in zip(hidden, tables, strict=True)}
+
+    def tested_on(self, corpus: Corpus, progress: Progress = SILENT) -> dict[str, pd.DataFrame]:
+        """Returns `tested_each_way` for every labelled message of a file. Augmented copies are left out."""
+        labels = self.known_labels(corpus)
+        scored = (labels != "") & (left_out(corpus) != EMPTY) & ~corpus.is_copy
+        return self.tested_each_way(corpus.messages[scored], labels[scored], progress)
+
+    def _route(
+        self,
+        messages: pd.DataFrame,
+        progress: Progress,
+        with_keywords: bool,
+        earlier: pd.Series,
+        hidden: list[tuple[str, ...]],
+    ) -> list[pd.DataFrame]:
+        def route_batch(start: int) -> list[pd.DataFrame]:
+            batch, prepared = self._prepared(messages.iloc[start : start + _BATCH])
+            if with_keywords:
+                uncalibrated, shares = self.model.predict_and_weigh(prepared)
+            else:
+                uncalibrated = self.model.predict_proba(prepared)
+            familiar = self.novelty.grades(joined(prepared), self.model.preparation.language)
+            tables = []
+            for probabilities in self._probabilities(batch, prepared, uncalibrated, earlier, hidden):
+                columns = self._columns(probabilities, familiar)
+                if with_keywords:
+                    columns["keywords"] = self._keywords(prepared, uncalibrated, shares, probabilities)
+                tables.append(pd.DataFrame(columns, batch.index))
+            return tables
+
+        starts, routed = range(0, max(len(messages), 1), _BATCH), []
+        progress(N_("Routing messages"))
+        for tables in in_threads(route_batch, starts, self.model.threads):
+            routed.append(tables)
+            progress(N_("Routing messages"), len(routed) / len(starts))
+        return [pd.concat(tables) for tables in zip(*routed, strict=True)]
+
+    def _prepared(self, messages: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Returns the messages without HTML, and those as the model takes them."""
+        for part in ("title", "body"):
+            texts = messages[part].tolist()
+            if (plain := list(map(without_html, texts))) != texts:
+                messages = messages.assign(**{part: plain})
+        return messages, self.model.preparation.messages(messages)
+
+    def _probabilities(
+        self,
+        messages: pd.DataFrame,
+        prepared: pd.DataFrame,
+        uncalibrated: np.ndarray,
+        earlier: pd.Series,
+        hidden: Collection[tuple[str, ...]] = ((),),
+    ) -> Iterator[np.ndarray]:
+        """Yields the final probabilities, once for each set of clues that is to be hidden."""
+        probabilities, flags = calibrate(uncalibrated, self.temperature), np.empty((len(messages), 0))
+        if stacker := self.stacker:
+            evidence = stacker.evidence(
+                messages, prepared, probabilities, self._earlier_units(messages, earlier)
+            )
+        for clues in hidden:
+            if stacker:
+                probabilities, flags = evidence.probabilities(stacker.weights, clues), evidence.flags(clues)
+            yield self.confidence.corrected(probabilities, flags) if self.confidence else probabilities
+
+    def _earlier_units(self, messages: pd.DataFrame, earlier: pd.Series) -> np.ndarray:
+        if not (self.stacker and self.stacker.earlier_orders):
+            return np.full(len(messages), -1)
+        remembered = self.stacker.earlier_orders.quoted_by(messages, messages.get(self.roles.id))
+        names = respelled(earlier, self.classes, self.renamed).reindex(messages.index)
+        given = pd.Index(self.classes).get_indexer(names)
+        return np.where(names.isna(), remembered, given)
+
+    def _columns(self, probabilities: np.ndarray, familiar: np.ndarray) -> dict[str, Any]:
+        places, columns = ranking(probabilities, 3), {}
+        exact = np.take_along_axis(probabilities, places, axis=1)
+        names, shown = np.array(self.classes, dtype=object)[places], exact.round(PLACES)
+        for at, (name, confidence) in enumerate(RANKED_COLUMNS[: places.shape[1]]):
+            columns[name], columns[confidence] = names[:, at], shown[:, at]
+        decided_on = shown if self.confidence else exact  # an older model's thresholds lie between figures
+        return columns | {"decision": self.policy.decide(names[:, 0], decided_on[:, :2], familiar)}
+
+    def _keywords(
+        self, prepared: pd.DataFrame, uncalibrated: np.ndarray, shares: list[np.ndarray], final: np.ndarray
+    ) -> list[str]:
+        """`shares` speak for the model's own answer. Where evidence overruled it, they are made anew."""
+        classes, shares = self.units.function_numbers[final.argmax(axis=1)], list(shares)
+        if len(overruled := np.flatnonzero(classes != uncalibrated.argmax(axis=1))):
+            anew = self.model.character_weights(prepared.iloc[overruled], classes[overruled])
+            for row, own in zip(overruled, anew, strict=True):
+                shares[row] = own
+        return keywords(self.model.preparation, prepared, shares)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:
-        """Every row with its own columns, and then those of `route`."""
+        """Returns every row with its own columns, and then those of `route`."""
         return beside(corpus.table, self.route(corpus.messages, progress))
 
-    def read(self, *sources: Source, progress: Progress = SILENT, **named: str | None) -> Corpus:
+    def read(self, *sources: Source, progress: Progress = SILENT, **named: Any) -> Corpus:
         return self.corpus_of(read_table(*sources, progress=progress), **named)
 
-    def corpus_of(self, table: pd.DataFrame, **named: str | None) -> Corpus:
+    def corpus_of(self, table: pd.DataFrame, **named: Any) -> Corpus:
         """A table for this router. Roles that are not named go to the columns it learned from, if present."""
         chosen = {role: column for role, column in named.items() if column is not None}
         for role, column in self.roles.model_dump(include={"title", "body", "label"}).items():
@@ -126,11 +225,7 @@ class Router:
         """The corpus's labels as this router spells them. One that it has never seen stays as it is."""
         if corpus.roles.label is None:
             raise UserError("No label column was found; name the one that holds the right answers.")
-        spelling = {label_key(name): name for name in self.classes}
-        spelling |= {label_key(old): new for old, new in self.renamed.items()}
-        return corpus.labels.map(
-            {label: spelling.get(label_key(label), label) for label in corpus.labels.unique()}
-        )
+        return respelled(corpus.labels, self.classes, self.renamed)
 
 
 def beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:

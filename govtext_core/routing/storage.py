@@ -3,31 +3,50 @@
 import hashlib
 import io
 import json
+import secrets
 import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
-from govtext_core.models.contract import HeldOut, damaged
+from govtext_core.models.contract import damaged
 from govtext_core.models.registry import model_class, model_settings
 from govtext_core.pretrained import Device
-from govtext_core.routing.novelty import Familiarity
+from govtext_core.routing.answers import AS_WRITTEN, LATEST, WAYS, Answers
+from govtext_core.routing.calibration import calibrate
+from govtext_core.routing.clues import EarlierOrders
+from govtext_core.routing.confidence import ConfidenceModel
+from govtext_core.routing.novelty import USUAL, Novelty
 from govtext_core.routing.policy import Policy
+from govtext_core.routing.readers import Reader
 from govtext_core.routing.router import Router
+from govtext_core.routing.stacking import Clues, Stacker
+from govtext_core.routing.units import Units
 from govtext_core.tables.roles import Roles
 from govtext_core.text.preparation import Preparation
 
-FORMAT = 2  # 1 is read as it is: 2 only adds subwords to networks, and members to `best`
+# 2 added subwords to networks, and members to `best`. 3 adds the stacker and the confidence model, and keeps
+# the held-out rows' answers in place of their probabilities.
+FORMAT = 3
 MANIFEST = "router.json"
 _ARRAYS, _MODEL = "router.safetensors", "model"
+_CONFIDENCE, _EARLIER = "confidence", "earlier"
+_WAY_KEYS = {way: "-".join(["held", *hidden]) for hidden, way in WAYS.items()} | {LATEST: "held-latest"}
 _MAX_UNPACKED = 8 * 2**30
+
+
+class SavedStacker(BaseModel):
+    inputs: tuple[str, ...]
+    temperatures: dict[str, float]  # of the readers, each of which has a folder beside the model's files
+    weights: list[tuple[Clues, dict[str, float]]]
 
 
 class Manifest(BaseModel):
@@ -41,11 +60,19 @@ class Manifest(BaseModel):
     temperature: float
     policy: Policy
     familiarity_floor: float
+    units: Units | None = None
+    stacker: SavedStacker | None = None
     digests: dict[str, str]  # SHA-256 of every other file: damaged weights would route wrongly in silence
 
 
 def check_destination(folder: Path) -> None:
-    """A model may replace an empty folder or another model, and nothing else."""
+    """Refuses a place that cannot be written, or that holds anything but an empty folder or a model."""
+    nearest = next(parent for parent in folder.resolve().parents or [folder] if parent.exists())
+    try:  # only trying tells: rights, a read-only drive, a file in the way
+        (trial := nearest / f".{secrets.token_hex(4)}").mkdir()
+        trial.rmdir()
+    except OSError as error:
+        raise UserError("“{file}” cannot be written: {reason}.", file=folder, reason=error.strerror) from None
     if not folder.exists():
         return
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
@@ -65,8 +92,18 @@ def save_router(router: Router, folder: str | Path) -> None:
 def _write(router: Router, draft: Path) -> None:
     (draft / _MODEL).mkdir(parents=True)
     router.model.save(draft / _MODEL)
-    arrays = {"familiar": np.packbits(router.familiarity.known), **router.model.held_out_._asdict()}
+    arrays = {"familiar": np.packbits(router.novelty.known)}
+    for way, answers in router.held_out.items():
+        predicted = pd.Index(router.classes).get_indexer(answers.predicted).astype(np.int32)
+        arrays |= _named(
+            _WAY_KEYS[way], {"predicted": predicted, "confidence": answers.confidence, "right": answers.right}
+        )
+    if router.confidence:
+        arrays |= _named(_CONFIDENCE, router.confidence._asdict())
+    if (stacker := router.stacker) and stacker.earlier_orders:
+        arrays |= _named(_EARLIER, stacker.earlier_orders._asdict())
     save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, draft / _ARRAYS)
+    saved_stacker = _write_stacker(stacker, draft / _MODEL) if stacker else None
     manifest = Manifest(
         model=router.name,
         settings=router.model.settings.model_dump(mode="json"),
@@ -76,10 +113,32 @@ def _write(router: Router, draft: Path) -> None:
         preparation=router.model.preparation,
         temperature=router.temperature,
         policy=router.policy,
-        familiarity_floor=router.familiarity.floor,
+        familiarity_floor=router.novelty.floor,
+        units=router.units,
+        stacker=saved_stacker,
         digests=_digests(draft),
     )
     (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
+
+
+def _write_stacker(stacker: Stacker, folder: Path) -> SavedStacker:
+    for name, reader in stacker.readers.items():
+        reader.save(folder / name)
+    return SavedStacker(
+        inputs=stacker.inputs,
+        temperatures={name: reader.temperature for name, reader in stacker.readers.items()},
+        weights=list(stacker.weights.items()),
+    )
+
+
+def _named(part: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{part}/{name}": array for name, array in arrays.items()}
+
+
+def _part(part: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {
+        name.removeprefix(f"{part}/"): array for name, array in arrays.items() if name.startswith(f"{part}/")
+    }
 
 
 def save_policy(policy: Policy, folder: Path) -> None:
@@ -112,24 +171,61 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
     model = model_class(manifest.model)(settings, manifest.preparation, device=device)
     try:
         arrays = load_file(folder / _ARRAYS)
-        familiarity = Familiarity(
-            np.unpackbits(arrays.pop("familiar")).view(bool), manifest.familiarity_floor
-        )
-        model.classes_, model.held_out_ = manifest.classes, HeldOut(**arrays)
-        if len(model.classes_) != model.held_out_.probabilities.shape[1]:
-            raise damaged(MANIFEST)
+        units, held_out = _read_units_and_held_out(manifest, arrays)
+        model.classes_ = sorted(set(units.functions))
         model.load(folder / _MODEL)
-    except (SafetensorError, FileNotFoundError, KeyError, ValueError):
+        confidence = ConfidenceModel(**own) if (own := _part(_CONFIDENCE, arrays)) else None
+        if units.names != manifest.classes:
+            raise damaged(MANIFEST)
+        return Router(
+            manifest.model,
+            model,
+            units,
+            manifest.roles,
+            manifest.renamed,
+            manifest.temperature,
+            Novelty(np.unpackbits(arrays["familiar"]).view(bool), manifest.familiarity_floor),
+            _read_stacker(manifest, units, arrays, folder / _MODEL),
+            confidence,
+            held_out,
+            manifest.policy,
+        )
+    except (SafetensorError, FileNotFoundError, KeyError, ValueError, IndexError, TypeError):
         raise damaged(folder.name) from None
-    return Router(
-        manifest.model,
-        model,
-        manifest.roles,
-        manifest.renamed,
-        manifest.temperature,
-        manifest.policy,
-        familiarity,
-    )
+
+
+def _read_stacker(
+    manifest: Manifest, units: Units, arrays: dict[str, np.ndarray], folder: Path
+) -> Stacker | None:
+    if (saved := manifest.stacker) is None:
+        return None
+    readers = {
+        name: Reader.load(folder / Path(name).name, temperature, manifest.preparation)
+        for name, temperature in saved.temperatures.items()
+    }
+    earlier_orders = EarlierOrders(**own) if (own := _part(_EARLIER, arrays)) else None
+    return Stacker(units, saved.inputs, readers, earlier_orders, dict(saved.weights))
+
+
+def _read_units_and_held_out(
+    manifest: Manifest, arrays: dict[str, np.ndarray]
+) -> tuple[Units, dict[str, Answers]]:
+    if manifest.units is None:  # formats 1 and 2 know the classes' sizes only among the held-out rows
+        probabilities, targets = calibrate(arrays["probabilities"], manifest.temperature), arrays["targets"]
+        if probabilities.shape[1] != len(manifest.classes):
+            raise damaged(MANIFEST)
+        units = Units.unrelated(
+            manifest.classes, np.bincount(targets, minlength=len(manifest.classes)).tolist()
+        )
+        return units, {AS_WRITTEN: Answers.of(probabilities, targets, manifest.classes)}
+    names = np.array(manifest.classes, dtype=object)
+    return manifest.units, {
+        way: Answers(
+            names[own["predicted"]], own["confidence"], own["right"], np.full(len(own["right"]), USUAL)
+        )
+        for way, key in _WAY_KEYS.items()
+        if (own := _part(key, arrays))
+    }
 
 
 def zip_folder(folder: Path) -> bytes:

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -24,7 +25,7 @@ def predict_files(
     out: str | Path,
     progress: Progress = SILENT,
     on_read: Callable[[Corpus], None] = lambda sample: None,
-    **named: str | None,
+    **named: Any,
 ) -> int:
     """Write what `router.predict(router.read(...))` gives, and count its rows.
 

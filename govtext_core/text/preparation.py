@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 from pydantic import BaseModel
 
+from govtext_core.text.closing_request import without_request
 from govtext_core.text.language import Language, common_words
 from govtext_core.text.masking import mask
 from govtext_core.text.normalising import normalise
@@ -18,10 +19,12 @@ class Preparation(BaseModel, frozen=True):
     dictionary: tuple[str, ...] = ()  # never split: the class names and the user's own words
     stop_words: tuple[str, ...] = ()  # the user's own
     stripped: tuple[str, ...] = ()  # stock phrases, and text that gives the label away
+    cuts_requests: bool = False  # the operator's closing request, which a router reads apart
 
     def texts(self, texts: Sequence[str]) -> list[str]:
         """Normalised, with personal details and stripped phrases blanked. Lengths stay the same."""
-        prepared = [mask(text, " ") for text in normalise(texts)]
+        normalised = map(without_request, normalise(texts)) if self.cuts_requests else normalise(texts)
+        prepared = [mask(text, " ") for text in normalised]
         if phrases := self.stripped_phrases:
             prepared = [phrases.sub(lambda found: " " * len(found[0]), text) for text in prepared]
         return prepared

@@ -23,6 +23,7 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
     device: Device = "auto"
     minutes: float | None = Field(None, gt=0)
     accuracy: float = Field(0.95, gt=0, le=1)  # that automatic routing must keep
+    inputs: tuple[str, ...] = ()  # further columns that are known when a message arrives
 
     @property
     def seconds_to_learn(self) -> float:

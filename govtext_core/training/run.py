@@ -1,6 +1,7 @@
 """The path from a corpus to a run. This is the one place that decides which rows a model sees."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -11,9 +12,14 @@ from govtext_core.corpus.splitting import TEST, TRAIN, VALIDATION, split
 from govtext_core.i18n import N_, UserError
 from govtext_core.models.registry import model_class
 from govtext_core.progress import SILENT, Progress, Update
+from govtext_core.routing.answers import AS_WRITTEN
 from govtext_core.routing.router import Router
 from govtext_core.tables.limits import MAX_CLASSES
+from govtext_core.tables.roles import find_column
+from govtext_core.text.preparation import Preparation
+from govtext_core.training.findings import router_findings
 from govtext_core.training.plan import Plan
+from govtext_core.training.router import Rows, learn_router
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,7 @@ class Run:
     predictions: pd.DataFrame  # from `Router.tested`, for the test rows
     curves: list[dict[str, float]]
     seconds: float
+    findings: dict[str, pd.DataFrame]  # tables for the analyst, by untranslated heading
 
 
 def train(
@@ -42,26 +49,45 @@ def train(
         listener(update)
 
     progress = replace(progress, listener=record).within(plan.seconds_to_learn)
-    model = model_class(plan.model)(plan.model_settings(), corpus.preparation, plan.seed, plan.device)
+    settings = plan.model_settings()
     check_labels(corpus)
+    inputs = checked_inputs(corpus, plan.inputs)
     progress(N_("Finding near-duplicates and splitting"))
     parts = split(corpus, plan.splitting, progress.part(0, 0.02)) if parts is None else parts
     training = rows_to_learn(corpus, parts == TRAIN)
     if training["label"].nunique() < 2:
         raise UserError("The training rows hold fewer than two classes; add messages, or test on fewer.")
+    preparation = corpus.preparation_from(training.index)
     if plan.augmentation:
-        training = pd.concat([training, _copies(corpus, training, plan, progress.part(0.02, 0.15))])
+        training = _augmented(training, preparation, plan, progress.part(0.02, 0.15))
     validation = rows_to_learn(corpus, (parts == VALIDATION) & corpus.labels.isin(training["label"].unique()))
     held_out_groups = corpus.groups[parts.isin([VALIDATION, TEST])]
     is_spare = (left_out(corpus) == UNLABELLED) & ~corpus.is_copy & ~corpus.groups.isin(held_out_groups)
-    training, validation, unlabelled = map(
-        model.preparation.messages, (training, validation, rows_to_learn(corpus, is_spare))
-    )
-    model.fit(training, validation, unlabelled, progress.part(0.15 if plan.augmentation else 0.02, 0.97))
-    router = Router.around(plan.model, model, corpus, training, plan.accuracy)
+    rows = Rows(*map(preparation.messages, (training, validation, rows_to_learn(corpus, is_spare))))
+    model = model_class(plan.model)(settings, preparation, plan.seed, plan.device)
+    learning = progress.part(0.15 if plan.augmentation else 0.02, 0.97)
+    router = learn_router(plan.model, model, corpus, rows, inputs, learning).promising(plan.accuracy)
     is_test = parts == TEST
-    predictions = router.tested(corpus.messages[is_test], corpus.labels[is_test], progress.part(0.97, 1))
-    return Run(corpus, plan, parts, router, predictions, curves, time.monotonic() - began)
+    tested = router.tested_each_way(corpus.messages[is_test], corpus.labels[is_test], progress.part(0.97, 1))
+    findings = model.findings_ | router_findings(router, tested, corpus.known_times)
+    return Run(corpus, plan, parts, router, tested[AS_WRITTEN], curves, time.monotonic() - began, findings)
+
+
+def checked_inputs(corpus: Corpus, names: Sequence[str]) -> tuple[str, ...]:
+    """Returns the columns with these names, as the table spells them."""
+    inputs = tuple(dict.fromkeys(find_column(corpus.table, name) for name in names))
+    for name in inputs:
+        if name not in possible_inputs(corpus):
+            raise UserError(
+                "“{column}” cannot be an input: it is the text, the label or the number.", column=name
+            )
+    return inputs
+
+
+def possible_inputs(corpus: Corpus) -> list[str]:
+    roles = corpus.roles
+    taken = {roles.title, roles.body, roles.label, roles.id, "title", "body", SOURCE_ID, AUGMENTATION}
+    return [name for name in corpus.table if name not in taken]
 
 
 def check_labels(corpus: Corpus) -> None:
@@ -86,14 +112,24 @@ def check_labels(corpus: Corpus) -> None:
 def rows_to_learn(corpus: Corpus, chosen: pd.Series) -> pd.DataFrame:
     """The chosen messages with the columns that `Model.fit` and `augment` expect."""
     messages = corpus.messages.drop(columns=[corpus.roles.label, SOURCE_ID, AUGMENTATION], errors="ignore")
-    return messages.assign(label=corpus.labels, group=corpus.groups, is_copy=corpus.is_copy)[chosen]
+    return messages.assign(
+        label=corpus.labels, group=corpus.groups, time=corpus.known_times, is_copy=corpus.is_copy
+    )[chosen]
 
 
-def _copies(corpus: Corpus, training: pd.DataFrame, plan: Plan, progress: Progress) -> pd.DataFrame:
-    from govtext_core.augment.augmenter import augment
+def _augmented(
+    training: pd.DataFrame, preparation: Preparation, plan: Plan, progress: Progress
+) -> pd.DataFrame:
+    """Returns the training rows and their copies. As published, TDA also extends the rows themselves."""
+    from govtext_core.augment.augmenter import sources_and_copies
 
     assert plan.augmentation
-    originals = training[~training["is_copy"]]
-    copies = augment(originals, corpus.preparation, plan.augmentation, plan.seed, progress)
+    settings = plan.augmentation
+    if plan.preset == "paper":
+        settings = settings.model_copy(update={"published": True})
+    sources, copies = sources_and_copies(
+        training[~training["is_copy"]], preparation, settings, plan.seed, progress
+    )
     texts = {column: copies[column].to_numpy() for column in ("title", "body")}
-    return originals.loc[copies["source"]].assign(**texts, is_copy=True)
+    given = pd.concat([sources, training[training["is_copy"]]]).loc[training.index]
+    return pd.concat([given, sources.loc[copies["source"]].assign(**texts, is_copy=True)])

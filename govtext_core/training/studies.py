@@ -67,6 +67,7 @@ def title_without_seed(plan: Plan) -> str:
     words += [f"{name}={PurePath(str(value)).name}" for name, value in plan.settings.items()]
     words += [f"+{plan.augmentation.method.upper()}" if plan.augmentation else ""]
     words += [f"test={plan.splitting.test_size:g}" if plan.splitting.test_size != 0.2 else ""]
+    words += [f"+{column}" for column in plan.inputs]
     words += ["by-time" if plan.splitting.by_time else ""]
     return " ".join(filter(None, words))
 

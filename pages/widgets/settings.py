@@ -6,6 +6,7 @@ import streamlit as st
 from pydantic import BaseModel
 
 from govtext_core.i18n import _
+from pages.widgets.controls import linked, linked_value
 
 
 def option_name(option: str) -> str:
@@ -32,17 +33,18 @@ def changed_settings(defaults: BaseModel, key: str, leave_out: tuple[str, ...] =
         label, widget = _(field.title or name), f"{key}_{name}"
         value: Any
         if isinstance(default, bool):
-            value = column.checkbox(label, default, key=widget)
+            value = column.checkbox(label, **linked_value(widget, default))
         elif options := get_args(field.annotation):
-            value = column.selectbox(label, options, options.index(default), option_name, key=widget)
-        elif isinstance(default, str):
-            value = column.text_input(label, default, key=widget)
-        elif field.annotation is float:
-            value = column.number_input(
-                label, value=float(default), step=default / 10 or 0.01, format="%g", key=widget
+            value = column.selectbox(
+                label, options, format_func=option_name, **linked(widget, options, default)
             )
+        elif isinstance(default, str):
+            value = column.text_input(label, **linked_value(widget, default))
+        elif field.annotation is float:
+            step = default / 10 or 0.01
+            value = column.number_input(label, step=step, format="%g", **linked_value(widget, float(default)))
         else:
-            value = column.number_input(label, value=default, key=widget)
+            value = column.number_input(label, step=1, **linked_value(widget, default))
         if value != default:
             changes[name] = value
     return changes

@@ -34,7 +34,9 @@ def test_load_augment_train_review_save_and_route(serve, visit, tmp_path):
     analyst.click("Start training")
     analyst.see("right on the test messages")
     analyst.click("See the results")
-    for text in ("95% interval", "Confusion matrix", "By row", "By column"):
+    analyst.see("95% interval")
+    analyst.page.get_by_role("radio", name="Confusion matrix").click()
+    for text in ("By row", "By column"):
         analyst.see(text)
     analyst.settle()
     tables = analyst.page.get_by_test_id("stDataFrame").count()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from govtext_core import Augmentation, Plan, load_router, save_router, train
-from govtext_core.models.blending import blend_weights
+from govtext_core.models.blending import blend_weights, member_weights
 from govtext_core.models.encoders import frozen
 from govtext_core.models.ensemble import best
 from govtext_core.progress import Progress
@@ -17,11 +17,21 @@ from tests import samples
 @pytest.fixture
 def equal_weights(monkeypatch):
     """The sample is so easy that no member but the first would earn a weight."""
-    monkeypatch.setattr(best, "blend_weights", lambda opinions, targets: np.ones(len(opinions)))
+    monkeypatch.setattr(best, "member_weights", lambda opinions, targets: np.ones(len(opinions)))
 
 
 def members(run):
     return {member.name: member.model for member in run.router.model.members_}
+
+
+def test_weights_are_tried_on_the_classes_that_they_favour():
+    """The second scores are inverted among the likely classes, but huge for some that are never right."""
+    rng = np.random.default_rng(0)
+    targets = rng.integers(20, size=1500)
+    first = 1.5 * np.eye(200)[targets] + rng.normal(size=(1500, 200)) - 10 * (np.arange(200) >= 30)
+    second = -np.eye(200)[targets] + rng.normal(size=(1500, 200)) - 100 * (np.arange(200) >= 100)
+    blended = np.tensordot(blend_weights([first, second], targets, [1, 0]), [first, second], axes=1)
+    assert (blended.argmax(axis=1) == targets).mean() >= (first.argmax(axis=1) == targets).mean()
 
 
 def test_a_blend_weighs_what_helps_whatever_its_scale_and_drops_what_does_not():
@@ -30,7 +40,7 @@ def test_a_blend_weighs_what_helps_whatever_its_scale_and_drops_what_does_not():
     useful, also_useful, harmful = (
         signal * np.eye(3)[targets] + rng.normal(size=(2000, 3)) for signal in (1, 1, -0.1)
     )
-    weights = blend_weights([useful, 50 * also_useful, harmful], targets)
+    weights = member_weights([useful, 50 * also_useful, harmful], targets)
     assert weights[2] == 0 and weights[0] == pytest.approx(50 * weights[1], rel=0.2)
 
 
@@ -55,7 +65,7 @@ def test_every_member_is_judged_on_the_same_unseen_originals(equal_weights, fold
         model="best", settings={"encoder": str(folder)}, augmentation=Augmentation(method="aeda", copies=2)
     )
     run = train(corpus, plan)
-    targets = run.router.held_out.targets
+    targets = run.router.model.held_out_.targets
     assert len(targets) == (run.parts != "test").sum()
     for model in members(run).values():
         assert np.array_equal(model.held_out_.targets, targets)
@@ -77,7 +87,7 @@ def test_a_member_that_runs_out_of_time_is_left_out(equal_weights, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: clock() + sum(lost))
 
     def listener(update):
-        if update.fraction > 0.6 and not lost:  # within the third member
+        if update.fraction > 0.5 and not lost:  # within the third member
             lost.append(3600)
 
     assert list(members(train(samples.corpus(50), Plan(model="best"), Progress(listener)))) == [

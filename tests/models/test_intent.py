@@ -245,7 +245,7 @@ def test_the_text_cannot_pass_off_memorised_labels(two_algorithms):
     rng = random.Random(0)
     bodies = ["".join(rng.choices("bcdfghklmnp", k=30)) for _ in range(100)]
     table = rows(bodies * 2, ["a", "b"] * 100).assign(group=[*range(100)] * 2)
-    probabilities, targets = fit(table, "tuned").held_out_
+    probabilities, targets, _ = fit(table, "tuned").held_out_
     assert np.mean(probabilities.argmax(axis=1) == targets) < 0.65
     assert np.abs(logit(probabilities)).mean() < 1
 
@@ -254,7 +254,7 @@ def test_a_large_corpus_is_sampled_without_losing_a_small_intent(two_algorithms)
     subjects = samples.table(150, "en")
     subjects = subjects[(subjects["department"] != "education") | (subjects.index < 24)]
     model = fit(rows(subjects["content"], subjects["department"]), "tuned", sample=100)
-    probabilities, targets = model.held_out_
+    probabilities, targets, _ = model.held_out_
     assert (len(targets), np.sum(targets == 0)) == (100, 8)
     assert np.mean(probabilities.argmax(axis=1) == targets) > 0.9
 

@@ -34,7 +34,7 @@ def test_a_corpus_too_large_to_keep_weighted_gives_the_same_model(name, monkeypa
     kept = train(samples.corpus(), Plan(model=name)).router.model
     monkeypatch.setattr(linear, "_MOST_KEPT", 0)
     remade = train(samples.corpus(), Plan(model=name)).router.model
-    np.testing.assert_array_equal(remade.machine_.weights, kept.machine_.weights)
+    np.testing.assert_array_equal(remade.scorer_.weights, kept.scorer_.weights)
     np.testing.assert_array_equal(remade.held_out_.probabilities, kept.held_out_.probabilities)
 
 

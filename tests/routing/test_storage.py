@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from govtext_core import UserError, load_router, save_router, train
-from govtext_core.routing.storage import unzip_router, zip_folder
+from govtext_core.routing.storage import check_destination, unzip_router, zip_folder
 from tests import samples
 
 
@@ -48,10 +48,18 @@ def test_damage_is_told(folder, name, damage):
         load_router(folder)
 
 
+def test_a_place_that_cannot_be_written_is_refused_before_any_work(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(UserError, match="cannot be written"):
+        check_destination(tmp_path / "file" / "deep" / "model")
+    check_destination(tmp_path / "new" / "model")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
 def test_a_newer_format_is_refused(folder):
     manifest = json.loads((folder / "router.json").read_bytes())
-    assert manifest["format"] == 2
-    (folder / "router.json").write_text(json.dumps(manifest | {"format": 3}))
+    assert manifest["format"] == 3
+    (folder / "router.json").write_text(json.dumps(manifest | {"format": 4}))
     with pytest.raises(UserError, match="newer"):
         load_router(folder)
 

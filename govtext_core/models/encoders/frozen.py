@@ -14,7 +14,7 @@ from pydantic import Field
 from torch import Tensor
 
 from govtext_core.i18n import N_
-from govtext_core.models.blending import blend_weights
+from govtext_core.models.blending import member_weights
 from govtext_core.models.contract import HeldOut, softmax
 from govtext_core.models.cross_validation import ALL, Folds
 from govtext_core.models.encoders.budget import Effort, layer_weights
@@ -72,15 +72,15 @@ class Frozen(EncoderModel[FrozenSettings]):
             progress(N_("Training"), 0.9 + 0.1 * done / (len(folds.numbers) + 1))
             learn = fold != number
             heads[number] = np.array([self._head(vectors[learn], targets[learn], cost) for cost in _COSTS])
-        opinions = np.concatenate(
+        out_of_fold = np.concatenate(
             [vectors[fold == number] @ head[:, :-1] + head[:, -1:] for number, head in heads.items()], axis=1
         )
-        shares = blend_weights(list(opinions), folds.held_targets)
+        shares = member_weights(list(out_of_fold), folds.held_targets)
         head = np.tensordot(shares, heads[ALL], axes=1)
         weights = head[:-1] / spread[:, None]
         state = {"weight": torch.tensor(weights.T), "bias": torch.tensor(head[-1] - centre @ weights)}
         self.network_.head[-1].load_state_dict(state)
-        return HeldOut(softmax(np.tensordot(shares, opinions, axes=1)), folds.held_targets)
+        return folds.held_out(softmax(np.tensordot(shares, out_of_fold, axes=1)))
 
     def _assemble(self, messages: pd.DataFrame, progress: Progress) -> None:
         """Make the network, and again with fewer layers if a trial shows this machine to be too slow."""

@@ -5,6 +5,7 @@ Every member is cross-validated on the same folds, so the blend and its threshol
 
 import json
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +16,7 @@ import pandas as pd
 from pydantic import Field
 
 from govtext_core.i18n import N_
-from govtext_core.models.blending import blend_weights
+from govtext_core.models.blending import member_weights
 from govtext_core.models.contract import HeldOut, Model, Settings, softmax
 from govtext_core.models.cross_validation import Folds
 from govtext_core.models.registry import model_class
@@ -58,7 +59,7 @@ class Best(Model[BestSettings]):
         needs = np.array([_seconds(name, settings, *size) for name, settings in wanted])
         marks = np.cumsum([0, *needs]) / needs.sum()
         members: list[Member] = []
-        opinions = []
+        out_of_fold = []
         for number, (name, settings) in enumerate(wanted):
             # Time is kept back for the test rows, which an encoder reads slowly.
             share = progress.part(marks[number], marks[number + 1]).within(0.8 * progress.seconds_left)
@@ -67,24 +68,26 @@ class Best(Model[BestSettings]):
             with suppress(_Overdue):
                 share, model = _strict(share) if members else share, self._new(name, settings)
                 if name == "encoder":
-                    opinions.append(self._cross_validate(name, settings, folds, share.part(0, 0.8)))
+                    out_of_fold.append(self._cross_validate(name, settings, folds, share.part(0, 0.8)))
                     last = share.part(0.8, 1).within(0.9 * share.seconds_left)
                     model.fit(folds.messages, validation.iloc[:0], unlabelled, last)
                 else:
-                    opinions.append(model.fit(train, validation, unlabelled, share).held_out_.probabilities)
+                    out_of_fold.append(
+                        model.fit(train, validation, unlabelled, share).held_out_.probabilities
+                    )
                 members.append(Member(name, model))
-        del opinions[len(members) :]
-        weights = blend_weights([_logs(own) for own in opinions], targets)
+        del out_of_fold[len(members) :]
+        weights = member_weights([_logs(own) for own in out_of_fold], targets)
         self.findings_[N_("The blend")] = pd.DataFrame(
             {
                 N_("Model"): [member.name for member in members],
-                N_("Validation accuracy"): [np.mean(own.argmax(axis=1) == targets) for own in opinions],
+                N_("Validation accuracy"): [np.mean(own.argmax(axis=1) == targets) for own in out_of_fold],
                 N_("Weight"): weights / weights.sum(),
             }
         )
         weighed = zip(members, weights.tolist(), strict=True)
         self.members_ = [member._replace(weight=weight) for member, weight in weighed if weight]
-        return HeldOut(_blend(opinions, weights), targets)
+        return folds.held_out(_blend(out_of_fold, weights))
 
     def _on_gpu(self) -> bool:
         from govtext_core.pretrained.devices import hardware
@@ -99,15 +102,15 @@ class Best(Model[BestSettings]):
         self, name: str, settings: dict[str, Any], folds: Folds, progress: Progress
     ) -> np.ndarray:
         """Held-out probabilities, for a model that does not make its own."""
-        opinions, count = [], len(folds.numbers)
+        out_of_fold, count = [], len(folds.numbers)
         for number in folds.numbers:
             learn, held = folds.messages[folds.learned(number)], folds.messages[folds.held(number)]
             step = progress.part(number / count, (number + 1) / count)
             step = step.within(progress.seconds_left / (count - number + 1.5))  # the last fit is the longest
             model = self._new(name, settings).fit(learn, learn.iloc[:0], None, step)
             own = pd.DataFrame(model.predict_proba(held), columns=model.classes_)
-            opinions.append(own.reindex(columns=self.classes_, fill_value=1e-4).to_numpy())
-        return np.vstack(opinions)
+            out_of_fold.append(own.reindex(columns=self.classes_, fill_value=1e-4).to_numpy())
+        return np.vstack(out_of_fold)
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
         return _blend([member.model.predict_proba(messages) for member in self.members_], self._weights)
@@ -122,20 +125,17 @@ class Best(Model[BestSettings]):
             [w * part / np.linalg.norm(part, axis=1, keepdims=True).clip(1e-9) for w, part in parts]
         )
 
-    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        return self.predict_and_weigh(messages)[1]
+    def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
+        explanations = [member.model.character_weights(messages, classes) for member in self.members_]
+        return _pooled(np.tile(self._weights, (len(messages), 1)), explanations)
 
     def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
         """The weights come from the members that agree with the blend: the others explain another class."""
         answers = [member.model.predict_and_weigh(messages) for member in self.members_]
-        opinions, explanations = zip(*answers, strict=True)
-        blend = _blend(list(opinions), self._weights)
-        agree = np.argmax(opinions, axis=2) == blend.argmax(axis=1)
-        votes = (self._weights[:, None] * (agree | ~agree.any(axis=0))).T
-        return blend, [
-            vote / np.abs(shares).sum(axis=1).clip(1e-9) @ np.array(shares)
-            for vote, *shares in zip(votes, *explanations, strict=True)
-        ]
+        probabilities, explanations = zip(*answers, strict=True)
+        blend = _blend(list(probabilities), self._weights)
+        agree = np.argmax(probabilities, axis=2) == blend.argmax(axis=1)
+        return blend, _pooled((self._weights[:, None] * (agree | ~agree.any(axis=0))).T, explanations)
 
     def save(self, folder: Path) -> None:
         for number, member in enumerate(self.members_):
@@ -190,9 +190,17 @@ def _strict(progress: Progress) -> Progress:
     return replace(progress, listener=listener)
 
 
+def _pooled(votes: np.ndarray, explanations: Sequence[list[np.ndarray]]) -> list[np.ndarray]:
+    """Sums the members' character weights, each brought to the size of its vote on that message."""
+    return [
+        vote / np.abs(shares).sum(axis=1).clip(1e-9) @ np.array(shares)
+        for vote, *shares in zip(votes, *explanations, strict=True)
+    ]
+
+
 def _logs(probabilities: np.ndarray) -> np.ndarray:
     return np.log(probabilities.clip(1e-12))
 
 
-def _blend(opinions: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    return softmax(np.tensordot(weights, [_logs(own) for own in opinions], axes=1))
+def _blend(probabilities: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    return softmax(np.tensordot(weights, [_logs(own) for own in probabilities], axes=1))

@@ -45,7 +45,7 @@ class Intent(Model[IntentSettings]):
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
     ) -> HeldOut:
-        messages = pd.concat([train, validation], ignore_index=True)
+        messages = pd.concat([train, validation])
         sample, features = self._tagged_sample(messages, progress.part(0, 0.15))
         targets, intents = self.targets(sample), len(self.classes_)
         sizes = np.bincount(targets, minlength=intents)
@@ -86,7 +86,7 @@ class Intent(Model[IntentSettings]):
         }
         rows, first = np.unique(trials.rows, return_index=True)  # random splits overlap
         log_odds = np.stack([outcome.held_out[first] for outcome in outcomes], axis=1)
-        return HeldOut(self._probabilities(log_odds), targets[rows])
+        return HeldOut(self._probabilities(log_odds), targets[rows], sample.index[rows])
 
     def _tagged_sample(self, messages: pd.DataFrame, progress: Progress) -> tuple[pd.DataFrame, np.ndarray]:
         """Copies are left out: augmenting keeps a message's subject, and spoils its style."""
@@ -142,15 +142,16 @@ class Intent(Model[IntentSettings]):
             return style
         return np.hstack([self.wording_.linear.embed(messages), style / (2 * np.sqrt(style.shape[1]))])
 
-    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        batches = (messages.iloc[start : start + 4 * _BATCH] for start in range(0, len(messages), 4 * _BATCH))
-        return [weights for batch in batches for weights in self._character_weights(batch)]
+    def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
+        batches = (slice(start, start + 4 * _BATCH) for start in range(0, len(messages), 4 * _BATCH))
+        return [
+            weights for at in batches for weights in self._character_weights(messages.iloc[at], classes[at])
+        ]
 
-    def _character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        """The words of a kind share what the predicted intent's log-odds lose without them."""
+    def _character_weights(self, messages: pd.DataFrame, predicted: np.ndarray) -> list[np.ndarray]:
+        """The words of a kind share what the given intent's log-odds lose without them."""
         marked, text = Style.of(messages, self.preparation), self._text(messages)
         style = self._standardised(marked.features)
-        predicted = self._judge(style, text).argmax(axis=1)
         reduced, owners, variants = marked.without_each_kind()
         weights = [np.zeros(len(original)) for original in messages["original"].tolist()]
         losses = np.zeros(len(owners))

@@ -57,9 +57,8 @@ class Wording:
 
     def character_weights(self, messages: pd.DataFrame, intent: int) -> list[np.ndarray]:
         """What each character adds to this intent's log-odds."""
-        classes, machine = len(self.linear.classes_), self.linear.machine_
-        intents = np.full(len(messages), intent)
-        pulls = self.linear.features_.spread(messages, machine.scales, machine.weights, intents)
+        classes = len(self.linear.classes_)
+        pulls = self.linear.character_weights(messages, np.full(len(messages), intent))
         return [self.line[0] * SHARPNESS * classes / (classes - 1) * pull for pull in pulls]
 
 

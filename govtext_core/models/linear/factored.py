@@ -64,7 +64,7 @@ class Factored(Linear):
 
 
 def _batches(chunks: Sequence["Chunk"], rng: np.random.Generator) -> Iterator[tuple[csr_array, np.ndarray]]:
-    """Without end."""
+    """Yields batches of features and targets, going round the rows for as long as it is asked."""
     for number in itertools.cycle(range(len(chunks))):
         features, targets, rows = chunks[number]
         for batch in np.array_split(rng.permutation(rows), math.ceil(len(rows) / _BATCH) or 1):

@@ -1,11 +1,11 @@
-"""A linear model over character n-grams: a support vector machine, blended with two simpler machines.
+"""A linear model over character n-grams: a support vector machine, blended with naive Bayes and centroids.
 
 The title counts twice: within the text, and on its own.
 """
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -27,22 +27,25 @@ if TYPE_CHECKING:
 
 _MOST_FEATURES, _MOST_WEIGHTS = 300_000, 25_000_000
 SHARPNESS = 3.0  # turns margins into rough probabilities; the router calibrates them
-_DOUBT = 5  # sightings of an n-gram in every class that are imagined before the real ones
+_IMAGINED = 5  # sightings of an n-gram in every class that are imagined before the real ones
 _SMOOTHING = 0.03  # of naive Bayes
 _SKETCH = 256
-_MOST_KEPT = 100_000_000  # counts of which each machine may keep a weighted copy
+_SHORT_BODY = 200  # characters
+_UNEVEN = 8  # times the median class's size, from which the largest makes balancing a risk
+_FEW_EXAMPLES = 20
+_MOST_KEPT = 100_000_000  # counts of which each fold may keep a weighted copy
 
 
 class LinearSettings(Settings, frozen=True):
     cost: float = Field(1.0, gt=0, le=100, title=N_("Cost of a training error (C)"))
     title_weight: float = Field(0.5, ge=0, le=5, title=N_("Weight of the title on its own"))
     focus: float = Field(0.4, ge=0, le=2, title=N_("Stress on n-grams that belong to few classes"))
-    balanced: bool = Field(True, title=N_("Weigh all classes equally"))
+    balanced: bool = Field(True, title=N_("Weigh all classes equally, as far as that helps"))
     epochs: int = Field(6, ge=1, le=1000, title=N_("Epochs"))
     folds: int = Field(5, ge=0, le=20, title=N_("Folds for calibration"))
 
 
-class Machine(NamedTuple):
+class Scorer(NamedTuple):
     scales: np.ndarray  # of each feature
     weights: np.ndarray
     intercepts: np.ndarray
@@ -61,49 +64,81 @@ class Linear(Model[LinearSettings]):
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
     ) -> HeldOut:
-        folds = Folds.of(train, validation, self.classes_, self.seed, self.settings.folds)
+        return self._fit_folds(
+            Folds.of(train, validation, self.classes_, self.seed, self.settings.folds), progress
+        )
+
+    def fit_folds(self, folds: Folds, classes: list[str], progress: Progress) -> Self:
+        """Does what `fit` does, on folds of the caller's choosing."""
+        self.classes_ = classes
+        self.held_out_ = self._fit_folds(folds, progress)
+        return self
+
+    def _fit_folds(self, folds: Folds, progress: Progress) -> HeldOut:
+        sizes = np.bincount(folds.targets[folds.is_original], minlength=len(self.classes_))
+        self._is_uneven = sizes.max() > _UNEVEN * np.median(sizes)
+        self._has_long_tail = self._is_uneven and np.median(sizes) < _FEW_EXAMPLES
         room = min(_MOST_FEATURES, _MOST_WEIGHTS // len(self.classes_))
         self.features_ = NgramFeatures(self._sizes(folds.messages), self.settings.title_weight, self._lay_out)
-        counted, self._least = self.features_.learn(folds.messages, room, progress.part(0, 0.4))
+        counted, least = self.features_.learn(folds.messages, room, progress.part(0, 0.4))
+        self._least = max(least, 2) if self._has_long_tail else least  # or one message would define a class
 
-        def without(number: int) -> tuple[list[Machine], np.ndarray]:
-            machines, chunks = self._machines(counted, folds, number, progress.part(0.4, 1))
+        def without(number: int) -> tuple[list[Scorer], np.ndarray]:
+            scorers, chunks = self._scorers(counted, folds, number, progress.part(0.4, 1))
             if number == ALL:
-                return machines, np.empty((len(machines), 0, len(self.classes_)), np.float32)
+                return scorers, np.empty((len(scorers), 0, len(self.classes_)), np.float32)
             held, pairs = folds.held(number), zip(counted, chunks, strict=True)
             batches = (chunk.features[np.flatnonzero(held[at])] for (at, _), chunk in pairs)
-            return [], np.hstack([[machine.scores(rows) for machine in machines] for rows in batches])
+            return [], np.hstack([[scorer.scores(rows) for scorer in scorers] for rows in batches])
 
-        (machines, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
-        return self._blend(machines, np.concatenate(by_fold, axis=1), folds)
+        (scorers, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
+        return self._blend(scorers, np.concatenate(by_fold, axis=1), folds)
 
-    def _blend(self, machines: list[Machine], opinions: np.ndarray, folds: Folds) -> HeldOut:
-        """The machines see the same features, so their blend is one machine, and as quick."""
-        # A small class has shown only some of its wording, so its scores tend to fall short.
-        lift = -np.log(np.bincount(folds.targets))
-        lift -= lift.mean()
-        scores = [*opinions, np.broadcast_to(lift, opinions.shape[1:])]
-        *shares, lifted = blend_weights(scores, folds.held_targets).astype(np.float32)
-        weights = sum(share * machine.weights for share, machine in zip(shares, machines, strict=True))
+    def _blend(self, scorers: list[Scorer], out_of_fold: np.ndarray, folds: Folds) -> HeldOut:
+        """The scorers see the same features, so their blend is one scorer, and as quick."""
+        # Small classes may need a lift, having shown only some of their wording, or the opposite, if their
+        # labels are noisy. A held-out row must not count towards the size of its own class.
+        lifts = {
+            number: _lift(folds.targets[folds.learned(number)], len(self.classes_))
+            for number in (ALL, *folds.numbers)
+        }
+        held_lifts = np.vstack(
+            [np.tile(lift, (folds.held(number).sum(), 1)) for number, lift in lifts.items()]
+        )
+        machines = len(self._balancings(folds))
+        start = [1 / machines] * machines + [0] * (len(scorers) + 1 - machines)
+        *shares, lifted = blend_weights([*out_of_fold, held_lifts], folds.held_targets, start).astype(
+            np.float32
+        )
+        weights = sum(share * scorer.weights for share, scorer in zip(shares, scorers, strict=True))
         # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
         weights -= np.einsum("fk->f", weights)[:, None] / len(self.classes_)
-        intercepts = np.dot(shares, [machine.intercepts for machine in machines]) + lifted * lift
-        self.machine_ = Machine(machines[0].scales, weights, intercepts.astype(np.float32))
-        blended = np.tensordot(shares, opinions, axes=1) + lifted * lift
-        return HeldOut(softmax(SHARPNESS * blended), folds.held_targets)
+        intercepts = np.dot(shares, [scorer.intercepts for scorer in scorers]) + lifted * lifts[ALL]
+        self.scorer_ = Scorer(scorers[0].scales, weights, intercepts.astype(np.float32))
+        blended = np.tensordot(shares, out_of_fold, axes=1) + lifted * held_lifts
+        return folds.held_out(softmax(SHARPNESS * blended))
 
     def _sizes(self, messages: pd.DataFrame) -> list[int]:
-        # In a long Chinese text, pairs of characters say enough, and triples only add noise.
-        is_long = np.mean([len(body) for body in messages["body"].tolist()]) > 200
-        return [2, 3, 4, 5] if self.preparation.language != "zh" else [1, 2] if is_long else [1, 2, 3]
+        if self.preparation.language != "zh":
+            return [2, 3, 4, 5]
+        # Triples add only noise in a long text, and where most classes have too few examples to repeat one.
+        return [1, 2, 3] if is_short(messages) and not self._has_long_tail else [1, 2]
+
+    def _balancings(self, folds: Folds) -> list[float]:
+        """Returns how far each machine balances the classes, from 0 to 1. Held-out rows weigh them."""
+        if not self.settings.balanced:
+            return [0]
+        if not self._is_uneven:
+            return [1]
+        return [0, 1] if folds.numbers else [0.3]  # about what those rows choose on real hotlines
 
     def _lay_out(self, texts: Sequence[str]) -> Characters:
         return Characters.of(texts)
 
-    def _machines(
+    def _scorers(
         self, counted: list[Counted], folds: Folds, number: int, progress: Progress
-    ) -> tuple[list[Machine], Sequence["Chunk"]]:
-        """The machines that learn without this fold, and every batch's features under their scales."""
+    ) -> tuple[list[Scorer], Sequence["Chunk"]]:
+        """Returns the scorers that learn without this fold, and every batch's features under their scales."""
         from govtext_core.models.linear.svm import (  # numba is slow to import
             Chunk,
             ChunksOnDemand,
@@ -123,15 +158,18 @@ class Linear(Model[LinearSettings]):
         chunks: Sequence[Chunk] = ChunksOnDemand(chunk, len(counted))
         if sum(counts.nnz for _, counts in counted) <= _MOST_KEPT:
             chunks = list(chunks)
-        emphasis = balanced_weights(targets[learn], classes) ** self.settings.balanced
+        equalising = balanced_weights(targets[learn], classes)
         # The later passes change little, and a fold's machine is only consulted.
         passes = self.settings.epochs if number == ALL else (self.settings.epochs + 1) // 2
-        machines = [Machine(scales, *self._separate(chunks, by_class, emphasis, passes, progress))]
+        scorers = [
+            Scorer(scales, *self._separate(chunks, by_class, equalising**balancing, passes, progress))
+            for balancing in self._balancings(folds)
+        ]
         if folds.numbers:  # only held-out rows can say how much the simpler two are worth
             masses = totals_by_class(chunks, classes, weighted=True)
             sizes = np.bincount(targets[learn], minlength=classes).clip(1).astype(np.float32)
-            machines += [Machine(scales, *_bayes(masses)), Machine(scales, *_centroids(masses / sizes))]
-        return machines, chunks
+            scorers += [Scorer(scales, *_bayes(masses)), Scorer(scales, *_centroids(masses / sizes))]
+        return scorers, chunks
 
     def _separate(
         self,
@@ -150,49 +188,46 @@ class Linear(Model[LinearSettings]):
         return fit_svm(chunks, cost * emphasis, cost, passes, rng, progress)
 
     def _scales(self, by_class: np.ndarray, messages: int) -> np.ndarray:
-        """Inverse document frequency, times how unevenly the classes use the n-gram: one less its entropy."""
+        """Returns each n-gram's inverse document frequency, times how unevenly the classes use it."""
         # einsum is several times faster than sum along so short an axis.
-        frequencies, class_sizes = np.einsum("fk->f", by_class), np.einsum("fk->k", by_class) + 1
-        rates = by_class * (class_sizes.sum() / class_sizes) + _DOUBT
-        totals = np.einsum("fk->f", rates)
-        entropy = np.log(totals) - np.einsum("fk,fk->f", rates, np.log(rates)) / totals
-        unevenness = (1 - entropy / np.float32(np.log(len(class_sizes)))).clip(1e-4)
-        rarity = 1 + np.log((1 + int(messages)) / (1 + frequencies)).clip(0)
+        frequencies = np.einsum("fk->f", by_class)
+        scales = 1 + np.log((1 + int(messages)) / (1 + frequencies)).clip(0)
         if self.preparation.language != "zh":  # there, one rare word makes a dozen rare n-grams
-            rarity = np.sqrt(rarity)
-        scales = rarity * unevenness**self.settings.focus
+            scales = np.sqrt(scales)
+        if not self._has_long_tail:  # there, any n-gram of a tiny class seems to belong to it
+            scales *= _unevenness(by_class) ** self.settings.focus
         scales[0] = 0  # unknown n-grams
         return scales * (frequencies >= self._least)
 
     def _features(self, messages: pd.DataFrame) -> Iterator[csr_array]:
         batches = self.features_.count(messages)
-        return (self.features_.weigh(batch.counts, self.machine_.scales) for batch in batches)
+        return (self.features_.weigh(batch.counts, self.scorer_.scales) for batch in batches)
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
-        return np.vstack([self.machine_.probabilities(rows) for rows in self._features(messages)])
+        return np.vstack([self.scorer_.probabilities(rows) for rows in self._features(messages)])
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
         """The class scores, and beside them a random projection of the n-grams, which keeps the subject."""
-        weights, rng = self.machine_.weights, np.random.default_rng(0)
+        weights, rng = self.scorer_.weights, np.random.default_rng(0)
         signs, places = rng.choice([-1.0, 1.0], len(weights)), rng.integers(_SKETCH, size=len(weights))
         sketch = csr_array((signs, places, np.arange(len(weights) + 1)), (len(weights), _SKETCH), np.float32)
         parts = ([0.5 * (rows @ weights), (rows @ sketch).toarray()] for rows in self._features(messages))
         return np.vstack([np.hstack(part) for part in parts])
 
-    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
-        return self.predict_and_weigh(messages)[1]
+    def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
+        return self.features_.spread(messages, self.scorer_.scales, self.scorer_.weights, classes)
 
     def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
-        scales, weights, _ = self.machine_
+        scales, weights, _ = self.scorer_
         probabilities, shares = np.empty((len(messages), len(self.classes_))), []
         for batch in self.features_.count(messages):
-            probabilities[batch.at] = self.machine_.probabilities(self.features_.weigh(batch.counts, scales))
+            probabilities[batch.at] = self.scorer_.probabilities(self.features_.weigh(batch.counts, scales))
             shares += self.features_.trace(batch, scales, weights, probabilities[batch.at].argmax(axis=1))
         return probabilities, shares
 
     def save(self, folder: Path) -> None:
         features = {"sizes": np.array(self.features_.sizes), "buckets": self.features_.buckets}
-        save_file(features | self.machine_._asdict(), folder / "linear.safetensors")
+        save_file(features | self.scorer_._asdict(), folder / "linear.safetensors")
 
     def load(self, folder: Path) -> None:
         arrays = load_file(folder / "linear.safetensors")
@@ -200,11 +235,29 @@ class Linear(Model[LinearSettings]):
             arrays.pop("sizes").tolist(), self.settings.title_weight, self._lay_out
         )
         self.features_.keep(arrays.pop("buckets"))
-        self.machine_ = Machine(**arrays)
+        self.scorer_ = Scorer(**arrays)
 
     @classmethod
     def seconds(cls, settings: LinearSettings, messages: int, characters: float, on_gpu: bool) -> float:
         return 2 + messages * (characters + 100) / 2e6
+
+
+def is_short(messages: pd.DataFrame) -> bool:
+    return bool(np.mean([len(body) for body in messages["body"].tolist()]) <= _SHORT_BODY)
+
+
+def _lift(targets: np.ndarray, classes: int) -> np.ndarray:
+    lift = -np.log(np.bincount(targets, minlength=classes) + np.float32(0.5), dtype=np.float32)
+    return lift - lift.mean()
+
+
+def _unevenness(by_class: np.ndarray) -> np.ndarray:
+    """Returns one less the entropy of each n-gram's rates in the classes."""
+    class_sizes = np.einsum("fk->k", by_class) + 1
+    rates = by_class * (class_sizes.sum() / class_sizes) + _IMAGINED
+    totals = np.einsum("fk->f", rates)
+    entropy = np.log(totals) - np.einsum("fk,fk->f", rates, np.log(rates)) / totals
+    return (1 - entropy / np.float32(np.log(len(class_sizes)))).clip(1e-4)
 
 
 def _bayes(masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""The linear model's kin. They err on other messages than it does, which is what a blend needs."""
+"""Variants of the linear model. They err on other messages than it does, which is what a blend needs."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -172,13 +172,16 @@ class NetworkModel(Model[S]):
             lambda fields: network.features(network.embed(fields)), self._examples(messages)
         ).numpy()
 
-    def character_weights(self, messages: pd.DataFrame) -> list[np.ndarray]:
+    def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
         spans, examples = self._spans(messages), self._examples(messages)
+        explained = torch.from_numpy(classes).to(self._device).unsqueeze(1)
 
         def in_batches(size: int) -> list[np.ndarray]:
             weights = [np.zeros(len(text), dtype=np.float32) for text in joined(messages)]
             for batch in examples.batches(size):
-                for field_spans, shares in zip(spans, self._token_shares(batch), strict=True):
+                for field_spans, shares in zip(
+                    spans, self._token_shares(batch, explained[batch.rows]), strict=True
+                ):
                     for row, row_shares in zip(batch.rows.tolist(), shares.tolist(), strict=True):
                         for (start, end), share in zip(field_spans[row], row_shares, strict=False):
                             weights[row][start:end] += share / max(end - start, 1)
@@ -186,14 +189,14 @@ class NetworkModel(Model[S]):
 
         return Shrinking().run(in_batches, self._prediction_batch // 4)
 
-    def _token_shares(self, batch: Batch) -> list[Tensor]:
-        """Gradient times input, of the predicted class's lead over the others."""
+    def _token_shares(self, batch: Batch, classes: Tensor) -> list[Tensor]:
+        """Returns gradient times input, for each given class's lead over the others."""
         inputs = [
             Embedded(vectors.detach().requires_grad_(), mask)
             for vectors, mask in self.network_.embed(batch.fields)
         ]
         logits = self.network_.head(self.network_.features(inputs))
-        lead = (logits.amax(dim=1) - logits.mean(dim=1)).sum()
+        lead = (logits.gather(1, classes).squeeze(1) - logits.mean(dim=1)).sum()
         vectors = [field.vectors for field in inputs]
         gradients = torch.autograd.grad(lead, vectors, materialize_grads=True)
         return [(gradient * field).sum(dim=-1) for gradient, field in zip(gradients, vectors, strict=True)]

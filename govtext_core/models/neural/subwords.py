@@ -34,7 +34,7 @@ class Subwords(nn.Module):
     def taught_by(cls, teacher: Linear, vector_size: int, sparse: bool) -> Self:
         """Each n-gram starts out leaning towards the classes that it speaks for."""
         subwords = cls(teacher.features_.buckets, vector_size, sparse)
-        leanings = torch.from_numpy(teacher.machine_.weights * teacher.machine_.scales[:, None])
+        leanings = torch.from_numpy(teacher.scorer_.weights * teacher.scorer_.scales[:, None])
         table = leanings @ nn.init.orthogonal_(torch.empty(leanings.shape[1], _WIDTH))
         subwords.table.weight.data = table / table.std().clamp(min=1e-6)
         nn.init.normal_(subwords.widen.weight, std=_SPREAD / (8 * _WIDTH) ** 0.5)

@@ -17,7 +17,7 @@ from govtext_core.i18n import N_
 from govtext_core.models.neural.distillation import Teacher
 from govtext_core.models.neural.examples import Ids
 from govtext_core.models.neural.network import WEIGHTS, Network, NetworkModel, NetworkSettings
-from govtext_core.models.neural.subwords import SIZES, Subwords
+from govtext_core.models.neural.subwords import Subwords
 from govtext_core.pretrained.tokens import PADDING
 from govtext_core.progress import Progress
 from govtext_core.text.language import common_words
@@ -96,7 +96,7 @@ class WordModel(NetworkModel[S]):
             shift = leanings @ directions
             weight = self.network_.get_parameter("embedding.weight")
             weight.data[_UNKNOWN + 1 :] += (_LEANING * shift / shift.std().clamp(min=1e-6)).to(weight.device)
-            if teacher.model.features_.sizes == SIZES:  # the teacher found the texts short, and Chinese
+            if teacher.reads_short_chinese:
                 subwords = Subwords.taught_by(teacher.model, self.settings.vector_size, self._is_sparse)
                 self.network_.subwords = subwords.to(weight.device)
 

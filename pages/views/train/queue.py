@@ -3,7 +3,9 @@
 import streamlit as st
 
 from govtext_core.charts.curves import Curves, curve_chart
+from govtext_core.evaluation.metrics import written_share
 from govtext_core.i18n import _
+from govtext_core.training.findings import BY_WAY
 from govtext_core.workspace import jobs
 from govtext_core.workspace.jobs import Job
 from govtext_core.workspace.runs import SavedRun, list_runs
@@ -12,7 +14,7 @@ from govtext_core.workspace.tasks.demo import DEMO
 from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, fragment, workspace
 from pages.widgets.jobs import job_status
-from pages.widgets.review.scores import accuracy_now
+from pages.widgets.review.scores import written_accuracy
 from pages.widgets.text import duration, plain
 
 _FINISHED_SHOWN = 4
@@ -59,14 +61,21 @@ def _result(run: SavedRun) -> None:
         else:
             st.write(
                 _(
-                    "Trained in {time}; {accuracy:.1%} right on the test messages.",
+                    "Trained in {time}; {accuracy} right on the test messages.",
                     time=took,
-                    accuracy=accuracy_now(run),
+                    accuracy=written_accuracy(run),
                 )
             )
         if st.button(_("See the results"), key=f"review_{run.id}", icon=":material/arrow_forward:"):
             choose(run=run.id)
             st.switch_page("pages/review.py")
+    if BY_WAY in run.record.findings and len(ways := run.findings[BY_WAY].iloc[1:]):
+        st.caption(
+            " ".join(
+                _("{way}: {accuracy}.", way=_(way), accuracy=written_share(accuracy, count))
+                for way, count, accuracy, *_rest in ways.itertuples(index=False)
+            )
+        )
 
 
 def learning_curves(curves: Curves) -> None:
