@@ -18,10 +18,11 @@ from govtext_core.tables.formats.grids import check_size
 from govtext_core.workspace import decisions, routings
 from govtext_core.workspace.corpora import SavedCorpus, changed_meanwhile, find_corpus
 from govtext_core.workspace.decisions import LATER_EXPORT
-from govtext_core.workspace.jobs import ACTIVE
+from govtext_core.workspace.jobs import ACTIVE, Job
 from govtext_core.workspace.opening import stacked, storable
 from govtext_core.workspace.previewing import Preview, preview
 from govtext_core.workspace.runs import list_runs
+from govtext_core.workspace.tasks import Computation
 
 
 class Effects(BaseModel):
@@ -95,6 +96,12 @@ def decisions_lost(saved: SavedCorpus, addition: Addition) -> int:
     """Count the messages of this addition that have been decided since."""
     query = "SELECT count(DISTINCT row) FROM decisions_not_undone WHERE corpus_id = ? AND row >= ?"
     return saved.workspace.read(query, saved.id, addition.rows.start)[0][0]
+
+
+def group_edits_lost(saved: SavedCorpus, addition: Addition) -> int:
+    """Count the edits of hot spots that were made since this addition, and may name its rows."""
+    query = "SELECT count(*) FROM group_edits WHERE corpus_id = ? AND at >= ?"
+    return saved.workspace.read(query, saved.id, addition.at)[0][0] if addition.rows else 0
 
 
 def undo_addition(saved: SavedCorpus, addition: Addition, who: str, decided: int = 0) -> None:
@@ -177,9 +184,11 @@ def _check_unused(saved: SavedCorpus, first_row: int) -> None:
             raise UserError(
                 "“{name}” was trained with these messages. Delete that model first.", name=run.name
             )
-    if saved.workspace.read(
-        "SELECT 1 FROM jobs WHERE corpus_id = ? AND state IN (?, ?, ?)", saved.id, *ACTIVE
-    ):
+    active = saved.workspace.read(
+        "SELECT * FROM jobs WHERE corpus_id = ? AND state IN (?, ?, ?)", saved.id, *ACTIVE
+    )
+    # A computation's result is kept under the corpus's revision, so it cannot be taken for the new rows'.
+    if not all(isinstance(Job(saved.workspace, row).task, Computation) for row in active):
         raise UserError("A job is working on this corpus. Try again when it has ended, or cancel it.")
 
 

@@ -9,7 +9,14 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import NEW, NO_ROW, TWICE, as_export_of, reused_ids
 from govtext_core.i18n import _
 from govtext_core.tables.reading import Source, read_table
-from govtext_core.workspace.appending import append, decisions_lost, last_addition, undo_addition
+from govtext_core.workspace.appending import (
+    Addition,
+    append,
+    decisions_lost,
+    group_edits_lost,
+    last_addition,
+    undo_addition,
+)
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.jobs import wake
@@ -20,6 +27,7 @@ from pages.views.desk.batches import start_routing
 from pages.widgets.actions import action_button, confirmed_button
 from pages.widgets.context import visitor, workspace
 from pages.widgets.files import say_sheets_left_out, uploaded
+from pages.widgets.incidents import batch_incidents
 from pages.widgets.tables import message_numbers, show_messages, show_table
 from pages.widgets.text import corpus_name, plain
 
@@ -30,7 +38,10 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
 
     key = f"batch_{st.session_state.setdefault('uploads', 0)}"
     if (upload := uploaded(key, read, f"{saved.id} {saved.roles}")) is None:
-        _undo_button(saved)
+        if addition := last_addition(saved):
+            _undo_button(saved, addition)
+            if addition.name and run is None:  # with a model, they are shown with the routed batch
+                batch_incidents(saved, pd.Index(addition.rows))
         return
     name, export = upload
     wake(workspace(), Routing.lane)
@@ -136,9 +147,7 @@ def _lists(saved: SavedCorpus, planned: Preview) -> None:
         show_messages(corpus, table, "other_labels", subject=_("Other labels"))
 
 
-def _undo_button(saved: SavedCorpus) -> None:
-    if (addition := last_addition(saved)) is None:
-        return
+def _undo_button(saved: SavedCorpus, addition: Addition) -> None:
     name, decided = addition.name or _("a typed message"), decisions_lost(saved, addition)
     warning = _(
         "The {n} messages that came with “{name}” are removed for good, and the {labels} labels that it gave "
@@ -149,6 +158,8 @@ def _undo_button(saved: SavedCorpus) -> None:
     )
     if decided:
         warning += " " + _("{n} of its messages have been decided since; those decisions go too.", n=decided)
+    if edits := group_edits_lost(saved, addition):
+        warning += " " + _("The {n} edits that were made on Hot spots since are lost.", n=edits)
 
     def undo() -> str:
         undo_addition(saved, addition, visitor(), decided)

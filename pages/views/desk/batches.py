@@ -17,6 +17,7 @@ from pages.views.desk.deciding import take_back_button
 from pages.views.desk.message import adviser_name, open_message
 from pages.widgets.actions import action_button
 from pages.widgets.context import visitor, workspace
+from pages.widgets.incidents import batch_incidents
 from pages.widgets.jobs import watch
 from pages.widgets.routed import answer_columns, decision_counts
 from pages.widgets.tables import download_sheets, pick_message, with_numbers
@@ -81,3 +82,5 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
     if (row := pick_message(corpus, shown, "batch", [_("Confidence")], subject)) is not None:
         with open_message(desk, row, run, advisers, "picked"):
             take_back_button(desk)
+    if chosen:
+        batch_incidents(desk.saved, routed.index)

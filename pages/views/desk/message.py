@@ -16,7 +16,7 @@ from pages.widgets.routed import MEANINGS
 from pages.widgets.tables import numbered
 from pages.widgets.text import plain
 
-_HEIGHT = 180  # fixed, so that the buttons stay in one place whatever the length of the text
+_HEIGHT = 216  # fixed, so that the buttons stay in one place whatever the length of the text
 
 
 def open_message(
@@ -26,14 +26,13 @@ def open_message(
     message, facts = desk.corpus.messages.loc[[row]], desk.facts(pd.Index([row])).iloc[0]
     others = facts.drop(desk.corpus.roles.id or [], errors="ignore")
     parts = [f"**{plain(numbered(desk.corpus, row))}**", *map(plain, dict.fromkeys(others[others != ""]))]
-    with st.container(key="open_message", gap="xsmall"):
+    with st.container(key="open_message", gap="xsmall", border=True, height=_HEIGHT):
         st.markdown(" &ensp;·&ensp; ".join(parts))
-        with st.container(border=True, height=_HEIGHT):
-            if run and not labelling:
-                said = desk.suggestions(message.index, run).iloc[0]
-                show_reading(run, message, said)
-            else:
-                st.text("\n".join(filter(None, message.loc[row, ["title", "body"]])))
+        if run and not labelling:
+            said = desk.suggestions(message.index, run).iloc[0]
+            show_reading(run, message, said)
+        else:
+            st.text("\n".join(filter(None, message.loc[row, ["title", "body"]])))
     if run and not labelling:
         suggestion(said, message, advisers, desk)
     decision_keys(desk, row, run, labelling)
