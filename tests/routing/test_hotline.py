@@ -200,8 +200,8 @@ def test_a_promise_that_cannot_be_kept_comes_with_one_that_can(plain):
 
 
 def test_keywords_speak_for_the_answer_that_a_clue_decided(with_inputs):
-    message = samples.messages("望江路垃圾占道").assign(类别="")
-    for category, word in (("局卫环", "垃圾"), ("局管城", "占道")):
+    message = samples.messages("望江路垃圾广告").assign(类别="")
+    for category, word in (("局卫环", "垃圾"), ("局管城", "广告")):
         routed = with_inputs.route(message.assign(类别=category))
         assert routed["predicted"][0].endswith(category[::-1]) and routed["keywords"][0].split()[0] == word
 
