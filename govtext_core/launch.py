@@ -81,10 +81,11 @@ def _server_options(host: str, port: int | None, sharing: Sharing | None) -> dic
 
 
 def _open_in_browser(link: str, workspace: Workspace) -> None:
-    """Go through a file in the workspace, because other users can read a browser's command line."""
-    page = workspace.folder / OPENING_PAGE
-    page.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">', "utf-8")
-    webbrowser.open(page.as_uri())
+    if sys.platform != "win32":  # on Unix, every user can read the command line that starts a browser
+        page = workspace.folder / OPENING_PAGE
+        page.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">', "utf-8")
+        link = page.as_uri()
+    webbrowser.open(link)
 
 
 def _load_libraries() -> None:
