@@ -17,7 +17,7 @@ NEVER = 2.0  # above every probability
 _EVEN_ODDS = 0.5  # however good the model, a message that is probably wrong is not routed
 _CLOSE = 0.5  # a runner-up is close from this fraction of the leader's probability
 _CLEAR_PAIR = 0.8  # below this sum, a message is vague rather than the business of two departments
-SURE = 0.9  # what a message in unusual words needs
+_SURE = 0.9
 _Z = 1.28  # a promise is made with 90% confidence; with no margin, half of all promises would be broken
 WORTHWHILE_SHARE = 0.05
 
@@ -27,6 +27,7 @@ class Policy(BaseModel, frozen=True):
     route_from: float = NEVER  # the leader's confidence
     route_from_by_class: dict[str, float] = {}  # for the destinations that need more
     share_from: float = NEVER  # the sum of the two highest
+    unusual_from: float = _SURE  # what a message in unusual words needs
 
     @classmethod
     def keeping(cls, accuracy: float, held_out: Mapping[str, Answers], classes: list[str]) -> Self:
@@ -48,7 +49,12 @@ class Policy(BaseModel, frozen=True):
                 route_from = max(route_from, _not_refuted_from(eligible, accuracy, route_from))
         route_from = max(route_from, by_class.min())  # changes no decision, and is the truer figure to show
         raised = by_class[by_class > route_from].to_dict()
-        policy = cls(accuracy=accuracy, route_from=route_from, route_from_by_class=raised)
+        policy = cls(
+            accuracy=accuracy,
+            route_from=route_from,
+            route_from_by_class=raised,
+            unusual_from=max(accuracy, _SURE),
+        )
         if len(classes) < 3 or not policy.routes:  # sharing between the only two would decide nothing
             return policy
         share_from = max(policy._sharing_threshold(answers) for answers in ways)
@@ -78,7 +84,7 @@ class Policy(BaseModel, frozen=True):
         """Returns a decision for each message. The arguments are as `Answers` has them."""
         first, second = confidence.T
         needed = list(map(self.needed_for, predicted.tolist()))
-        doubted = (familiar == STRANGE) | ((familiar < USUAL) & (first < SURE))
+        doubted = (familiar == STRANGE) | ((familiar < USUAL) & (first < self.unusual_from))
         shared = (second >= _CLOSE * first) & (first + second >= self.share_from)
         return np.select([doubted, first >= needed, shared], [HOLD, ROUTE, SHARE], HOLD)
 

@@ -24,7 +24,7 @@ from govtext_core.routing.answers import AS_WRITTEN, LATEST, WAYS, Answers
 from govtext_core.routing.calibration import calibrate
 from govtext_core.routing.clues import EarlierOrders
 from govtext_core.routing.confidence import ConfidenceModel
-from govtext_core.routing.novelty import USUAL, Novelty
+from govtext_core.routing.novelty import USUAL, Centroids, Novelty
 from govtext_core.routing.policy import Policy
 from govtext_core.routing.readers import Reader
 from govtext_core.routing.router import Router
@@ -38,7 +38,7 @@ from govtext_core.text.preparation import Preparation
 FORMAT = 3
 MANIFEST = "router.json"
 _ARRAYS, _MODEL = "router.safetensors", "model"
-_CONFIDENCE, _EARLIER = "confidence", "earlier"
+_CENTROIDS, _CONFIDENCE, _EARLIER = "centroids", "confidence", "earlier"
 _WAY_KEYS = {way: "-".join(["held", *hidden]) for hidden, way in WAYS.items()} | {LATEST: "held-latest"}
 _MAX_UNPACKED = 8 * 2**30
 
@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     temperature: float
     policy: Policy
     familiarity_floor: float
+    subject_floor: float = 0
     units: Units | None = None
     stacker: SavedStacker | None = None
     digests: dict[str, str]  # SHA-256 of every other file: damaged weights would route wrongly in silence
@@ -98,6 +99,8 @@ def _write(router: Router, draft: Path) -> None:
         arrays |= _named(
             _WAY_KEYS[way], {"predicted": predicted, "confidence": answers.confidence, "right": answers.right}
         )
+    if router.novelty.centroids:
+        arrays |= _named(_CENTROIDS, router.novelty.centroids._asdict())
     if router.confidence:
         arrays |= _named(_CONFIDENCE, router.confidence._asdict())
     if (stacker := router.stacker) and stacker.earlier_orders:
@@ -114,6 +117,7 @@ def _write(router: Router, draft: Path) -> None:
         temperature=router.temperature,
         policy=router.policy,
         familiarity_floor=router.novelty.floor,
+        subject_floor=router.novelty.subject_floor,
         units=router.units,
         stacker=saved_stacker,
         digests=_digests(draft),
@@ -174,6 +178,7 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
         units, held_out = _read_units_and_held_out(manifest, arrays)
         model.classes_ = sorted(set(units.functions))
         model.load(folder / _MODEL)
+        centroids = Centroids(**own) if (own := _part(_CENTROIDS, arrays)) else None
         confidence = ConfidenceModel(**own) if (own := _part(_CONFIDENCE, arrays)) else None
         if units.names != manifest.classes:
             raise damaged(MANIFEST)
@@ -184,7 +189,12 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
             manifest.roles,
             manifest.renamed,
             manifest.temperature,
-            Novelty(np.unpackbits(arrays["familiar"]).view(bool), manifest.familiarity_floor),
+            Novelty(
+                np.unpackbits(arrays["familiar"]).view(bool),
+                manifest.familiarity_floor,
+                centroids,
+                manifest.subject_floor,
+            ),
             _read_stacker(manifest, units, arrays, folder / _MODEL),
             confidence,
             held_out,

@@ -64,7 +64,8 @@ def learn_router(
     confidence, answers = _learn_confidence(ways, targets, units.names)
     if len(latest := latest_fifth(learned["time"][held_out.rows].to_numpy())):
         answers[LATEST] = answers[AS_WRITTEN][latest]
-    novelty = Novelty.learn(joined(originals), model.preparation.language)
+    functions = pd.factorize(units.function_of(originals["label"]))[0]
+    novelty = Novelty.learn(joined(originals), functions, model.preparation.language)
     return Router(
         name,
         model,

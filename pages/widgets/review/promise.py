@@ -8,7 +8,7 @@ from govtext_core.evaluation.metrics import written_share
 from govtext_core.evaluation.promise import decision_basis, stored_answers
 from govtext_core.i18n import N_, _
 from govtext_core.routing.answers import Answers
-from govtext_core.routing.policy import HOLD, ROUTE, SHARE, SURE, Policy
+from govtext_core.routing.policy import HOLD, ROUTE, SHARE, Policy
 from govtext_core.workspace.runs import SavedRun
 
 
@@ -42,7 +42,7 @@ def show_outcome(outcome: pd.DataFrame, policy: Policy) -> None:
         else _("Never: the model has two classes, or routes nothing."),
         HOLD: _(
             "Rule: all the rest; any empty or strange text; and unusual wording below {sure:.0%} confidence.",
-            sure=SURE,
+            sure=policy.unusual_from,
         ),
     }
     rights = {
