@@ -7,7 +7,7 @@ import pandas as pd
 from govtext_core.i18n import N_, _
 
 FEW_EXAMPLES = 10  # labelled messages of a class
-_MOST_NAMED = 3
+_MOST_NAMED = 2
 
 WRONG_PLACE = N_("Right function, wrong place")
 WRONG_LEVEL = N_("Wrong level")

@@ -21,8 +21,14 @@ _PRIOR_ROWS = 5  # a small class's use of a term is drawn towards the whole corp
 
 
 def pair_table(assignments: Assignments, pairs: pd.DataFrame) -> pd.DataFrame:
-    """Lay some of `assignments.pairs` out for a reader, with their pulling terms."""
+    """Lay some of `assignments.pairs` out for a reader, with their main cause and pulling terms."""
     figures = {_("Messages"): pairs["messages"], _("Share lost"): pairs["share_lost"]}
+    if "cause" in assignments.table:
+        counts = assignments.astray.value_counts(["label", "predicted", "cause"]).reset_index()
+        leading = counts.drop_duplicates(["label", "predicted"])
+        figures[_("Main cause")] = (
+            pairs[["label", "predicted"]].merge(leading, "left")["cause"].map(_).to_numpy()
+        )
     terms = pulling_terms(assignments, pairs.head(_MOST_PAIRS)).reindex(pairs.index, fill_value="")
     return assignments.shown(pairs).assign(**figures, **{_("Pulling terms"): terms})
 

@@ -88,9 +88,8 @@ def _votes(assignments: Assignments, labels: pd.Series) -> pd.DataFrame:
 
 def _are_small(assignments: Assignments, labels: pd.Series) -> pd.DataFrame:
     """Tell whether each side of a row has too few examples. A small receiver misleads only a model."""
-    astray, sizes = assignments.astray, labels.value_counts()
-    if assignments.examples is not None:
-        sizes = sizes.combine(assignments.examples, max, fill_value=0)
+    astray = assignments.astray
+    sizes = labels.value_counts() if assignments.examples is None else assignments.examples
     plenty = sizes.index[sizes >= causes.FEW_EXAMPLES]
     is_small = ~astray[["label", "predicted"]].isin(plenty.tolist())
     return is_small if "confidence" in astray else is_small.assign(predicted=False)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
+from govtext_core.routing.answers import AS_WRITTEN
 from govtext_core.routing.router import Router
 
 ENOUGH = 20  # with fewer messages, a rate is uncertain by some twenty points
@@ -139,14 +139,7 @@ def _wilson(share: float, count: float) -> Estimate:
     )
 
 
-def labelled_predictions(router: Router, corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:
-    """Like a run's predictions, for every labelled message of a file. Augmented copies are left out."""
-    labels = router.known_labels(corpus)
-    scored = (labels != "") & (left_out(corpus) != EMPTY) & ~corpus.is_copy
-    return router.tested(corpus.messages[scored], labels[scored], progress)
-
-
 def evaluate(router: Router, corpus: Corpus, progress: Progress = SILENT) -> Scores:
-    """A label that the router has never seen counts as an error."""
-    predictions = labelled_predictions(router, corpus, progress)
+    """Score a router on a file's labelled messages. A label that it has never seen counts as an error."""
+    predictions = router.tested_on(corpus, progress)[AS_WRITTEN]
     return Scores.of(predictions["label"], predictions["predicted"])

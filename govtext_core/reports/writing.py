@@ -3,7 +3,6 @@
 from datetime import date
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.cleaning import EMPTY, left_out
@@ -65,9 +64,9 @@ def write_report(
     save(report, path)
 
 
-def _examples(router: Router) -> pd.Series:
-    """Count the rows that calibrated the model, by class: a saved model knows no more of their sizes."""
-    return pd.Series(np.bincount(router.held_out.targets, minlength=len(router.classes)), router.classes)
+def _examples(router: Router) -> pd.Series | None:
+    """Give the messages that the model learned from, by class. One of format 1 or 2 does not know them."""
+    return pd.Series(router.units.sizes, router.classes) if router.confidence else None
 
 
 def _spelled(department: str, classes: list[str]) -> str:

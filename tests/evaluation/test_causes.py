@@ -9,6 +9,7 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.places import units_of
 from govtext_core.evaluation import causes, unit_names
 from govtext_core.evaluation.assignments import first_against_final, on_every_row
+from govtext_core.evaluation.confusing_terms import pair_table
 from govtext_core.evaluation.diagnosis import diagnosed
 from govtext_core.evaluation.grouping import BY_FUNCTION, BY_LEVEL, BY_PLACE, groupings, matrix_of
 from govtext_core.evaluation.suspects import out_of_fold
@@ -83,6 +84,8 @@ def test_the_summary_counts_each_misroute_once_and_names_the_pair(found):
     summary = causes.summary(found.astray)
     assert summary["messages"].sum() == len(found.astray)
     assert summary.at[causes.OVERLAP, "chiefly"].startswith("市交警支队 ↔ 市公交集团 (")
+    pairs = pair_table(found, found.pairs).set_index(["Department", "Suggested"])
+    assert pairs.at[("市教育局", "东湖区教育局"), "Main cause"] == causes.WRONG_LEVEL
     assert set(found.table.loc[~found.is_astray, "cause"]) == {""}
 
 

@@ -30,7 +30,7 @@ def misroutes(saved: SavedCorpus) -> None:
     if meaning == TEST and run and (test := tested_answers(run)):
         # The policy may have changed since the model was tested.
         assignments = replace(
-            assignments, table=assignments.table.assign(decision=test.decisions(run.router.policy))
+            assignments, table=assignments.table.assign(decision=run.router.policy.decisions(test))
         )
     scope = _choose_scope(assignments.scores.confusion.index, assignments.times)
     with st.spinner(_("Writing the report")):

@@ -10,7 +10,7 @@ from govtext_core.evaluation import causes
 from govtext_core.evaluation.assignments import Assignments
 from govtext_core.evaluation.findings import findings
 from govtext_core.i18n import N_, _
-from govtext_core.workspace.corpora import SUSPECT_CHECKED
+from govtext_core.workspace.opening import SUSPECT_CHECKED
 from pages.widgets.controls import pick_or_none
 from pages.widgets.review.cases import Cases
 from pages.widgets.text import plain, section

@@ -68,9 +68,10 @@ class Cases:
         def chosen(label: str | None) -> str | None:
             return self.decide(row, label) if label else None
 
+        sent_to = self.assignments.table["predicted"].get(row) if self.assignments else None
         st.selectbox(
             caption,
-            self._classes,
+            sorted(self._classes, key=lambda name: name != sent_to),
             None,
             placeholder=_("Another class"),
             label_visibility="collapsed" if hidden else "visible",

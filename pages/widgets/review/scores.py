@@ -15,10 +15,6 @@ MEANINGS = {
 }
 
 
-def accuracy_now(run: SavedRun) -> float | None:
-    return run.accuracy
-
-
 def written_accuracy(run: SavedRun) -> str | None:
     """Write a run's test accuracy as 87.3% or, from too few messages for that, as 3/4."""
     return None if run.accuracy is None else written_share(run.accuracy, len(run.predictions))
