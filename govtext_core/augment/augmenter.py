@@ -25,7 +25,7 @@ _BATCH = 3000  # copies
 
 
 class Learned(BaseModel, frozen=True):
-    """The topics and synonyms of a corpus. Only `method` and `topics` affect them; TDA's serve all methods."""
+    """The topics and synonyms of a corpus. Only `method` and `topics` affect them; TDA's serve all."""
 
     topics: Topics = Topics(classes={})
     synonyms: Synonyms = Synonyms()
@@ -169,7 +169,7 @@ def sources_and_copies(
     progress: Progress = SILENT,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Like `augment`, but first return `train` as a model should learn it. TDA as published extends it."""
-    extends = settings.method == "tda" and getattr(settings, "published", False) and len(train) > 0
+    extends = settings.method == "tda" and settings.published and len(train) > 0
     if not (extends or copy_counts(train["label"], settings, seed).any()):
         return train, Augmenter(Learned(), preparation, settings).copies(train, seed)
     augmenter = Augmenter.learn(train, preparation, settings, seed, progress.part(0, 0.6))

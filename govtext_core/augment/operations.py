@@ -93,7 +93,7 @@ class Copier:
         every = np.arange(len(sources))
         for code, times in zip(rates, counts, strict=True):
             operations[code](drafts, code, every.repeat(times))
-        if self._settings.method == "tda" and getattr(self._settings, "published", False):
+        if self._settings.method == "tda" and self._settings.published:
             self._swap_one_pair(drafts)
         # The last resort, whatever the rates: marks never run out, even for an empty message.
         self._punctuate(drafts, "IP", every.repeat(max((retries - 6) // 2, 0)), anywhere=True)
@@ -111,9 +111,7 @@ class Copier:
         words, terms, movable, gaps = (
             lists.sizes[sources] for lists in (self._free, self._terms, self._movable, self._gaps)
         )
-        if settings.method == "tda" and getattr(
-            settings, "published", False
-        ):  # TI came before, and RS has no rate
+        if settings.method == "tda" and settings.published:  # TI came before, and RS has no rate
             return {"TR": settings.replacement_rate * terms, "IP": settings.punctuation_rate * gaps}
         if settings.method == "tda":
             return {

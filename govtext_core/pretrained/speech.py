@@ -163,7 +163,8 @@ class _Whisper:
         from opencc import OpenCC
         from transformers.modeling_outputs import BaseModelOutput
 
-        texts, waiting = {}, list(spoken)
+        texts: dict[int, str] = {}
+        waiting = list(spoken)
         for temperature in _TEMPERATURES:
             if not waiting:
                 break

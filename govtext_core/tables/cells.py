@@ -29,7 +29,7 @@ Row = list[str]
 
 def whole_number(number: float | np.floating) -> int:
     """Return the digits that were typed. `int` alone would add binary noise after the 16th."""
-    return int(number) if abs(number) < 2**53 else int(Decimal(str(number)))
+    return int(number) if abs(float(number)) < 2**53 else int(Decimal(str(number)))
 
 
 def cell_text(cell: object) -> str:

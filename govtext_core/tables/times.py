@@ -59,7 +59,7 @@ def parse_times(text: pd.Series, day_first: bool | None = None) -> pd.Series:
             row = int(doubtful[codes].argmax())
             raise AmbiguousDate(
                 "In column “{column}”, “{value}” (data row {row}) could have the day or the month first; "
-                "say which where the messages are loaded, or write the year first, as in 2020-01-05.",
+                "say which on the Load page, or with --day-first or --month-first.",
                 column=text.name,
                 value=text.iloc[row],
                 row=row + 1,

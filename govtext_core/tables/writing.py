@@ -203,7 +203,7 @@ class _AllDigits(float):
 
 def _is_order_number(number: float | np.floating) -> bool:
     """Whether a number is whole, has more digits than Excel keeps, and is no larger than an id would be."""
-    return bool(1e15 <= abs(number) < 1e24) and float(number).is_integer()
+    return 1e15 <= abs(float(number)) < 1e24 and float(number).is_integer()
 
 
 def _write_value(sheet: Any, row: int, column: int, cell: object, styles: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.i18n import UserError, _
+from govtext_core.i18n import UserError, _, language
 from govtext_core.tables.doubts import ambiguous_date, role_doubts, sheets_left_out
 from govtext_core.tables.reading import SUFFIXES, Upload
 from govtext_core.tables.roles import Roles, UnknownBody, widest_first
@@ -80,7 +80,9 @@ def choose_roles(table: pd.DataFrame, roles: Roles, key: str, only: tuple[str, .
         "time": _("Time"),
         "id": _("Number"),
     }
-    columns, picked, doubts = table.columns.tolist(), roles.model_dump(), role_doubts(table, roles)
+    columns, picked = table.columns.tolist(), roles.model_dump()
+    source = key, len(table), st.session_state.get("upload", [None])[0]
+    doubts = _role_doubts(source, language.get(), table, roles)
     is_locked = not (only or may_change())
     for role in only or names:
         options = columns if role == "body" else [None, *columns]
@@ -96,7 +98,7 @@ def choose_roles(table: pd.DataFrame, roles: Roles, key: str, only: tuple[str, .
             )
             if role in doubts:
                 st.markdown(f":small[:orange[{plain(doubts[role])}]]")
-            if role == "time" and (date := _ambiguous_date(key, len(table), table, roles)):
+            if role == "time" and (date := _ambiguous_date(source, table, roles)):
                 picked["day_first"] = _ask_day_first(date, roles, key=f"{key}_order", disabled=is_locked)
     if not only:
         picked["places"] = _choose_places(table, roles.places, key=f"{key}_places", disabled=is_locked)
@@ -119,9 +121,14 @@ def _choose_places(table: pd.DataFrame, places: tuple[str, ...], **options: Any)
     return places if tuple(chosen) == places else widest_first(table, chosen)
 
 
+# In these two, `source` stands for the table and its roles, which would take too long to hash.
 @st.cache_data(max_entries=20, show_spinner=False)
-def _ambiguous_date(key: str, rows: int, _table: pd.DataFrame, _roles: Roles) -> str | None:
-    """It reads every row. `key` stands for the corpus and its roles."""
+def _role_doubts(source: object, spoken: str, _table: pd.DataFrame, _roles: Roles) -> dict[str, str]:
+    return role_doubts(_table, _roles)
+
+
+@st.cache_data(max_entries=20, show_spinner=False)
+def _ambiguous_date(source: object, _table: pd.DataFrame, _roles: Roles) -> str | None:
     return ambiguous_date(_table, _roles)
 
 

@@ -53,8 +53,8 @@ def _spread_records(value: Record) -> list[Record]:
     first, *others = value.values()
     if all(2 * len(first.keys() & other.keys()) > len(first) for other in others):
         if _familiar_share(value) > _familiar_share(first) or all(map(str.isdecimal, first)):
-            rows = dict.fromkeys(row for column in value.values() for row in column)
-            return [{name: column.get(row) for name, column in value.items()} for row in rows]
+            keys = dict.fromkeys(row for column in value.values() for row in column)
+            return [{name: column.get(row) for name, column in value.items()} for row in keys]
         return [{"key": key} | record for key, record in value.items()]
     return []
 
