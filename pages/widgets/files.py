@@ -32,8 +32,13 @@ def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[s
             st.error(plain(error))
         return None
     # A file that is chosen instead of answering the question replaces the ones that raised it.
-    asked_about = state.get("unknown_body", [[]])[0]
-    files = [file for file in files if file.file_id not in asked_about] or files
+    asked_about = state.get("unknown_body", [None])[0]
+    questioned = state.setdefault("questioned_files", set())
+    files = (
+        [file for file in files if file.file_id not in questioned]
+        or [file for file in files if file.file_id in (asked_about or ())]
+        or files
+    )
     identity, named = [reader, *(file.file_id for file in files)], {}
     if asked_about == identity:
         if (body := _ask_for_body(state["unknown_body"][1], f"{key}_{hash(tuple(identity))}")) is None:
@@ -48,6 +53,7 @@ def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[s
                 )
         except UnknownBody as question:
             state["unknown_body"] = identity, question
+            questioned.update(identity)
             st.rerun()
         except UserError as error:
             # A new key empties the uploader, or the next file would be read together with this one.
