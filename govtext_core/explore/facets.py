@@ -27,6 +27,10 @@ class Facets:
     unit: str | None
     replied: str | None  # the time of the reply
 
+    @property
+    def place(self) -> str | None:
+        return next(iter(self.places), None)
+
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         roles, table = corpus.roles, corpus.table

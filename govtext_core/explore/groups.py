@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.explore.clustering import mean_vectors, products
 from govtext_core.explore.phrase_vectors import BATCH, Phrases, Reading
+from govtext_core.explore.word_lists import listed_words
 from govtext_core.i18n import N_
 from govtext_core.progress import SILENT, Progress
 from govtext_core.text.language import Language
@@ -70,6 +71,7 @@ def describe(
     namers = members["group"].groupby(members["group"]).head(_NAMERS)
     batches = np.searchsorted(namers, namers) // BATCH  # by a group's first row, so that none is divided
     texts, terms = phrases.texts[groups.index].groupby(groups).agg(list), {}
+    endings = listed_words("zh", "roads") + listed_words("zh", "endings")
     for batch, some in namers.groupby(batches):
         progress(N_("Naming the groups"), batch * BATCH / len(namers))
         reading = Reading.of(corpus.preparation, phrases.texts[some.index].tolist())
@@ -78,6 +80,8 @@ def describe(
         )
         for group in some.unique():
             shared = [phrase for phrase in ranked.get(group, []) if _in_most(phrase, texts[group])]
+            # The 路 of 47路公交车 and the 市 of A市地铁 belong to what comes before them.
+            shared = [phrase for phrase in shared if not (phrase[0] in endings and phrase[1:] in shared)]
             terms[group] = _adding(_joined_up(shared, texts[group]))[:_TERMS]
     return members, pd.Series(terms, dtype=object)
 

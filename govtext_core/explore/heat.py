@@ -1,35 +1,21 @@
 """How hot a group of messages is: its size, its recent growth and its likes."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.explore.periods import Period
-from govtext_core.text.normalising import normalise
-
-_LIKES = re.compile(
-    r"(获|点)?赞(同|成)?(人?数量?|量|次数)?|(支持|顶|附议|喜欢)(人?数量?|量|次数)"
-    r"|(n|num|number of|total)? ?(likes?|up ?votes?|votes|favou?rites?|me gusta|votos)( ?count)?"
-)
-_WRITERS = re.compile(
-    r"(留言|投诉|来电|来信|反映|诉求|发帖)(人|者|用户|网友)(姓名)?|(用户|网友|作者)(名|id|编号|账号|昵称)?"
-    r"|(user|author|usuario|autor) ?(name|id)?"
-)
+from govtext_core.tables.header_words import column_about
 
 
-def _column(corpus: Corpus, header: re.Pattern[str]) -> pd.Series | None:
-    names = corpus.table.columns.tolist()
-    for name, normalised in zip(names, normalise(names), strict=True):
-        if header.fullmatch(normalised.partition("(")[0].replace("_", " ").strip()):
-            return corpus.text(name)
-    return None
+def _column(corpus: Corpus, subject: str) -> pd.Series | None:
+    name = column_about(subject, corpus.table.columns)
+    return corpus.text(name) if name else None
 
 
 def likes(corpus: Corpus, rows: pd.Index) -> pd.Series | None:
     """Return the likes from the column headed so, if there is one. A cell with no count gives 0."""
-    if (cells := _column(corpus, _LIKES)) is None:
+    if (cells := _column(corpus, "likes")) is None:
         return None
     counts = pd.to_numeric(cells[rows].str.replace(",", ""), errors="coerce").astype(float)
     return counts.where(counts.between(0, 1e12), 0).astype(int)
@@ -37,7 +23,7 @@ def likes(corpus: Corpus, rows: pd.Index) -> pd.Series | None:
 
 def writers(corpus: Corpus, rows: pd.Index) -> pd.Series | None:
     """Number the messages' writers. A blank, or a name as common as "anonymous", is a new one each time."""
-    if (names := _column(corpus, _WRITERS)) is None:
+    if (names := _column(corpus, "sender")) is None:
         return None
     numbers = pd.factorize(names)[0]
     unknown = (names == "") | (np.bincount(numbers)[numbers] > max(0.05 * len(names), 20))

@@ -66,6 +66,11 @@ class Period:
     def holds(self, times: pd.Series) -> pd.Series:
         return (times >= self.first) & (times < self.last + DAY)
 
+    def within(self, other: "Period") -> "Period | None":
+        """Return the days that both have, if there are any."""
+        first, last = max(self.first, other.first), min(self.last, other.last)
+        return Period(first, last) if first <= last else None
+
     def recent(self) -> "Period":
         """Return its last 30 days, or its second half if that is shorter."""
         return Period(self.last - (min(_RECENT_DAYS, max(self.days // 2, 1)) - 1) * DAY, self.last)

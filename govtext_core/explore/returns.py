@@ -78,5 +78,8 @@ def _follow_a_reply(corpus: Corpus, threads: pd.Series) -> pd.Series:
     """Mark the messages that came after another of their matter had been replied to."""
     if (column := reply_time_column(corpus.table, corpus.roles)) is None:
         return pd.Series(False, threads.index)
-    sent, replied = corpus.times[threads.index], as_times(corpus.table[column])[threads.index]
+    sent, replied = (
+        corpus.times[threads.index],
+        as_times(corpus.table[column], corpus.roles.day_first)[threads.index],
+    )
     return sent > replied.where(replied >= sent).groupby(threads).transform("min")
