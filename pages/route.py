@@ -1,8 +1,11 @@
+import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.earlier_orders import earlier_labels
 from govtext_core.i18n import _
 from govtext_core.progress import Progress, Update
+from govtext_core.routing.clues import input_columns
 from govtext_core.routing.dispatch import department_sheets, in_readers_language
 from govtext_core.routing.router import beside
 from govtext_core.workspace.demo import inbox
@@ -39,6 +42,19 @@ else:
     st.caption(_("Choose a file of new messages. It needs no labels, and you get it back with departments."))
     st.stop()
 
+found = input_columns(corpus.table.columns, router.inputs)
+if lacking := [name for name, column in zip(router.inputs, found, strict=True) if column is None]:
+    st.info(
+        plain(
+            _(
+                "The model also reads {columns}, which this file lacks, so it is less sure.",
+                columns=", ".join(lacking),
+            )
+        )
+    )
+
+# Class names and quoted orders come from the corpus that the model learned from, or else from the sidebar's.
+known = run.corpus if run.corpus_id else saved.labelled_by(run.record.roles.label) if saved else None
 identity = source, corpus.roles, router.policy
 if st.session_state.get("routed", [None])[0] != identity:
     bar = st.progress(0.0)
@@ -46,11 +62,10 @@ if st.session_state.get("routed", [None])[0] != identity:
     def show(update: Update) -> None:
         bar.progress(update.fraction, _(update.stage))
 
-    st.session_state["routed"] = identity, router.route(corpus.messages, Progress(show))
+    earlier = pd.Series(dtype="str") if known is None else earlier_labels(known, corpus.messages)
+    st.session_state["routed"] = identity, router.route(corpus.messages, Progress(show), earlier=earlier)
     bar.empty()
-# The classes have today's names in the corpus that the model learned from, or else in the sidebar's.
-named_in = run.corpus if run.corpus_id else saved.labelled_by(run.record.roles.label) if saved else None
-routed = run.in_todays_names(st.session_state["routed"][1], named_in)
+routed = run.in_todays_names(st.session_state["routed"][1], known)
 
 decision_counts(routed)
 say_if_all_is_held(router)

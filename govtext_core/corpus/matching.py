@@ -99,7 +99,10 @@ def reused_ids(corpus: Corpus, export: Corpus, matches: Matches) -> int:
 
 def _keys(corpus: Corpus) -> pd.DataFrame:
     """Return each row's id, text and time, and the tests that `match` chooses rows by."""
-    ids, times = corpus.text(corpus.roles.id), corpus.times.dt.floor("min")  # Excel drops a CSV's seconds
+    ids, times = (
+        corpus.text(corpus.roles.id),
+        corpus.known_times.dt.floor("min"),
+    )  # Excel drops a CSV's seconds
     return pd.DataFrame(
         {
             "id": ids,

@@ -13,7 +13,7 @@ def weekly_rates(corpus: Corpus, routed: pd.DataFrame) -> pd.DataFrame:
     desk or from an export, can show an override.
     """
     labels = corpus.labels[routed.index]
-    days = corpus.times[routed.index].fillna(routed["when"]).dt.normalize()
+    days = corpus.known_times[routed.index].fillna(routed["when"]).dt.normalize()
     checked, automatic = labels != "", routed["decision"] == ROUTE
     overridden = checked & (labels != routed["predicted"])
     flags = {

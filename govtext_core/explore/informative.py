@@ -13,7 +13,7 @@ _HEAD = 300  # characters
 
 
 def most_informative(corpus: Corpus, router: Router | None) -> pd.Index:
-    """Unlabelled rows, in rounds that take one from each subject, so that no two in a row are alike.
+    """Order unlabelled rows in rounds that take one from each subject, so that no two in a row are alike.
 
     With no model a subject gives its most typical message; with one, the message that it is least sure of.
     """
@@ -39,7 +39,7 @@ def most_informative(corpus: Corpus, router: Router | None) -> pd.Index:
 
 
 def _subjects(texts: list[str], is_chinese: bool) -> pd.DataFrame:
-    """Each text's cluster, and its distance from the middle of it."""
+    """Return each text's cluster, and its distance from the middle of it."""
     from sklearn.cluster import KMeans
     from sklearn.decomposition import TruncatedSVD
     from sklearn.feature_extraction.text import TfidfVectorizer

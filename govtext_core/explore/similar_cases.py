@@ -61,7 +61,8 @@ def agreed_label(corpus: Corpus, cases: pd.Series) -> str | None:
 
 def _index(corpus: Corpus) -> _Index:
     """Find an index of this corpus, or of all but its last few rows, or else make one."""
-    reading, digests = (corpus.language, corpus.curation.stripped), corpus.digests.to_numpy()
+    preparation, digests = corpus.preparation, corpus.digests.to_numpy()
+    reading = preparation.language, preparation.stripped, preparation.cuts_requests
     for index in list(_indexes):
         known = len(index.digests)
         is_recent = len(digests) - known <= min(_MOST_UNINDEXED, known // 20)

@@ -7,10 +7,10 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import CO_HANDLER
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
-from govtext_core.routing.router import beside
+from govtext_core.routing.router import RANKED_COLUMNS, beside
 from govtext_core.tables.cells import label_key
 
-CLASS_COLUMNS = ("predicted", "second", "third")  # those of `Router.route` that name a class
+CLASS_COLUMNS = [name for name, _confidence in RANKED_COLUMNS]
 # The English names are the command line's. The workbench translates them, like any other sentence.
 _HEADINGS = (
     *(N_("predicted"), N_("confidence"), N_("second"), N_("second_confidence")),
@@ -27,9 +27,7 @@ def in_readers_language(routed: pd.DataFrame) -> pd.DataFrame:
 def likeliest_classes(said: pd.Series) -> dict[str, float]:
     """Return the classes in one row of `Router.route` with their confidence. A merged class is given once."""
     likeliest: dict[str, float] = {}
-    for place, confidence in zip(
-        CLASS_COLUMNS, ("confidence", "second_confidence", "third_confidence"), strict=True
-    ):
+    for place, confidence in RANKED_COLUMNS:
         if pd.notna(said.get(place)):
             likeliest.setdefault(said[place], float(said[confidence]))
     return likeliest

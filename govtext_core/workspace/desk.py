@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.earlier_orders import earlier_labels
 from govtext_core.explore.similar_cases import agreed_label, similar_cases
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
@@ -93,7 +94,7 @@ class Desk:
         stored = self._answers.loc[self._answers.index.intersection(rows)]
         stored = stored[stored["run_id"] == run.id]
         if len(others := rows.difference(stored.index)):
-            asked = self._asked(others, run)
+            asked = self._remembered(others, run)
             stored = pd.concat([stored, asked]) if len(stored) else asked
         return run.in_todays_names(stored.loc[rows], self.corpus).assign(run_id=run.id)
 
@@ -106,13 +107,22 @@ class Desk:
     def advice(self, rows: pd.Index, adviser: SavedRun) -> pd.Series:
         """Return the classes that a model of another label column gives these rows."""
         corpus = self.saved.labelled_by(adviser.record.roles.label)
-        return adviser.in_todays_names(self._asked(rows, adviser), corpus)["predicted"]
+        return adviser.in_todays_names(self._remembered(rows, adviser), corpus)["predicted"]
 
-    def _asked(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
+    def answer(self, message: pd.DataFrame, run: SavedRun) -> pd.Series:
+        """Return what `run` says of one message that is not stored."""
+        return run.in_todays_names(self._ask(run, message), self.corpus).iloc[0]
+
+    def _ask(self, run: SavedRun, messages: pd.DataFrame, progress: Progress = SILENT) -> pd.DataFrame:
+        """Ask the model, and tell it where the orders went that the messages quote."""
+        corpus = self.saved.labelled_by(run.record.roles.label)
+        return run.router.route(messages, progress, earlier=earlier_labels(corpus, messages))
+
+    def _remembered(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
         kept = _kept_answers(run.router, self.saved.path, self.saved.revision, self.saved.roles)
         known = kept.get("answers")
         if known is None or len(new := rows.difference(known.index)):
-            said = run.router.route(self.corpus.messages.loc[rows if known is None else new])
+            said = self._ask(run, self.corpus.messages.loc[rows if known is None else new])
             kept["answers"] = known = said if known is None else pd.concat([known, said])
         return known.loc[rows]
 
@@ -158,7 +168,7 @@ class Desk:
         """Keep what the model says of these rows. The first model that routes here goes into service."""
         if (rows := rows.difference(self._answers.index)).empty:
             return
-        routed = run.router.route(self.corpus.messages.loc[rows], progress)
+        routed = self._ask(run, self.corpus.messages.loc[rows], progress)
         with self.saved.workspace.writing() as database:
             self.saved.current()
             routings.keep_answers(database, self.saved, self.column, run.id, name, routed)

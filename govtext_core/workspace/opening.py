@@ -24,7 +24,10 @@ SUSPECT_CHECKED, CONFIRMED_TOGETHER = N_("Checked as a suspect label"), N_("Conf
 PROMPTED = (SUSPECT_CHECKED, CONFIRMED_TOGETHER)
 
 _ROW_BY_ROW = ("messages", "times", "digests", "is_copy")
-_WHATEVER_THE_LABELS = (*_ROW_BY_ROW, "ids", "language", "groups", "derived")
+_WHATEVER_THE_LABELS = (
+    *_ROW_BY_ROW,
+    *("ids", "language", "known_times", "earlier_rows", "near_duplicates", "groups", "derived"),
+)
 _MOST_VIEWS = 6  # of one corpus, under other roles or curations
 
 
@@ -76,7 +79,7 @@ def with_corrections(corpus: Corpus, corrections: dict[int, str]) -> Corpus:
 
 
 def storable(table: pd.DataFrame) -> pd.DataFrame:
-    """A Parquet column has one type, so one that mixes text with numbers or dates is kept as text."""
+    """Give each column one type, as Parquet needs: one that mixes text with numbers or dates becomes text."""
     uniform = ("integer", "floating", "mixed-integer-float", "datetime", "datetime64", "boolean")
     return table.apply(
         lambda column: (
@@ -183,5 +186,5 @@ def _latest(path: Path) -> _Held:
 
 @lru_cache(maxsize=1)
 def _outdated(path: Path, version: Version) -> _Held:
-    """A job or a page that began before rows were added goes on with the rows that it began with."""
+    """Hold an earlier version, for a job or a page that began before rows were added."""
     return _Held()

@@ -92,7 +92,7 @@ def _differing_labels(saved: SavedCorpus, column: str, export: Corpus, rows: pd.
 
 def _looks_older(corpus: Corpus, export: Corpus, brings_back_labels: bool) -> bool:
     """Say whether it ends before the file's labelled messages do, or brings back replaced labels."""
-    if export.times.max() > corpus.times.max():
+    if export.known_times.max() > corpus.known_times.max():
         return False
-    last_labelled = corpus.times[corpus.text(corpus.roles.label) != ""].max()
-    return bool(brings_back_labels or export.times.max() + pd.Timedelta(minutes=1) < last_labelled)
+    last_labelled = corpus.known_times[corpus.text(corpus.roles.label) != ""].max()
+    return bool(brings_back_labels or export.known_times.max() + pd.Timedelta(minutes=1) < last_labelled)

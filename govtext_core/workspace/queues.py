@@ -38,7 +38,7 @@ class Selection:
         if self.suggested:
             rows = rows[desk.suggestions(rows, run)["predicted"] == self.suggested]
         if self.order == "oldest":
-            return desk.corpus.times[rows].sort_values(kind="stable").index
+            return desk.corpus.known_times[rows].sort_values(kind="stable").index
         if self.order != "arrival":
             confidence = desk.suggestions(rows, run)["confidence"]
             return confidence.sort_values(ascending=self.order == "doubtful", kind="stable").index

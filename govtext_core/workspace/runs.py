@@ -15,6 +15,7 @@ from govtext_core.corpus.splitting import UNUSED
 from govtext_core.evaluation.metrics import Scores
 from govtext_core.files import atomic
 from govtext_core.i18n import UserError
+from govtext_core.models.contract import Span
 from govtext_core.progress import SILENT, Progress
 from govtext_core.routing.dispatch import CLASS_COLUMNS, for_todays_classes
 from govtext_core.routing.policy import Policy
@@ -152,6 +153,12 @@ class SavedRun:
             names["predicted"] = in_todays_names(self.in_file_names(names, corpus)["predicted"], corpus)
         return dict(zip(self.router.classes, names["predicted"], strict=True))
 
+    def explain(self, message: pd.DataFrame, name: str, corpus: Corpus | None) -> list[Span]:
+        """Return the words of one message that speak for the class that has this name today."""
+        chances = dict(zip(self.router.classes, self.router.predict_proba(message)[0], strict=True))
+        merged = [own for own, today in self.class_names(corpus).items() if today == name]
+        return self.router.explain(message, [max(merged or chances, key=chances.__getitem__)])[0]
+
     def set_router(self, router: Router, seen: Policy | None = None) -> None:
         """Keep a changed policy with the model, unless the stored one is no longer the one `seen`."""
         with self.workspace.writing():
@@ -178,7 +185,7 @@ class SavedRun:
 
 
 def add_run(workspace: Workspace, corpus_id: str, name: str, run: Run) -> SavedRun:
-    findings, tested = run.router.model.findings_, run.predictions
+    findings, tested = run.findings, run.predictions
     saved = replace(find_corpus(workspace, corpus_id), curation=run.corpus.curation)
     labels = saved.scored_by(run.corpus.roles.label).labels[tested.index]
     right = (labels == tested["predicted"])[labels != ""]

@@ -113,7 +113,7 @@ class Workspace:
         return self.folder / "runs" / run_id
 
     def pretrained(self, kind: str) -> dict[str, Path]:
-        """The folders that were carried into `encoders` or `whisper`, by name."""
+        """Return the folders that were carried into `encoders` or `whisper`, by name."""
         return {path.name: path for path in sorted((self.folder / kind).glob("*")) if path.is_dir()}
 
     def sweep(self) -> None:

@@ -21,14 +21,15 @@ _SIMILAR = 5
 def explain_message(run: SavedRun, message: pd.DataFrame, corpus: Corpus, key: str) -> None:
     """Show how the model reads `message`, one row of the corpus, and the most similar cases."""
     with st.container(border=True):
-        show_reading(run, message, run.route(message, corpus, with_keywords=False).iloc[0])
+        show_reading(run, message, run.route(message, corpus, with_keywords=False).iloc[0], corpus)
         show_similar(corpus, message, key)
 
 
-def show_reading(run: SavedRun, message: pd.DataFrame, said: pd.Series) -> None:
+def show_reading(run: SavedRun, message: pd.DataFrame, said: pd.Series, corpus: Corpus | None) -> None:
     """Show the text with its deciding words marked, beside the likeliest classes of the answer `said`."""
     words, classes = st.columns([5, 2], gap="large")
-    text = highlighted(joined(message)[0], run.router.explain(message)[0], len(message["title"].iloc[0]))
+    spans = run.explain(message, said["predicted"], corpus)
+    text = highlighted(joined(message)[0], spans, len(message["title"].iloc[0]))
     legend = _(
         "{blue} words speak for {name}, {orange} ones against it. The darker, the stronger.",
         blue=mark(_("Blue"), 0.6),

@@ -6,6 +6,8 @@ import streamlit as st
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import Router
+from govtext_core.training.findings import offer_sentence
+from pages.widgets.text import plain
 
 MEANINGS = {
     ROUTE: N_("Confident enough to send on."),
@@ -15,13 +17,9 @@ MEANINGS = {
 
 
 def say_if_all_is_held(router: Router) -> None:
-    if not router.policy.routes:
-        sentence = _(
-            "This model cannot yet promise {accuracy:.0%} accuracy, so it holds every message. "
-            "Retrain it with more labels, or lower the promise here.",
-            accuracy=router.policy.accuracy,
-        )
-        st.page_link("pages/policy.py", label=sentence, icon=":material/info:")
+    """If the model routes next to nothing, say which promise would work, and link to the policy."""
+    if sentence := offer_sentence(router):
+        st.page_link("pages/policy.py", label=plain(sentence), icon=":material/info:")
 
 
 def decision_counts(routed: pd.DataFrame) -> None:

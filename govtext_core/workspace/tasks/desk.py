@@ -37,7 +37,7 @@ class LabellingOrder(Computation, frozen=True):
     run_id: str | None
 
     def depends_on(self, workspace: Workspace) -> object:
-        """Not on each decision: the order holds until there is a new model, or it is half used up."""
+        """Leave single decisions out: the order holds until there is a new model, or it is half used up."""
         saved = find_corpus(workspace, self.corpus_id)
         decided = len(saved.labelled_by(self.column).corrections)
         return saved.rows, saved.roles.title, saved.roles.body, 2 * decided // POOL
@@ -61,7 +61,7 @@ class Trial(Computation, frozen=True):
     candidate_id: str
 
     def depends_on(self, workspace: Workspace) -> object:
-        """Not on the labels: they are joined on afterwards, so a correction rescores both models at once."""
+        """Leave the labels out: they are joined on later, so a correction rescores both models at once."""
         saved = find_corpus(workspace, self.corpus_id)
         return saved.rows, saved.roles.title, saved.roles.body
 

@@ -14,6 +14,7 @@ from govtext_core.models.contract import Preset
 from govtext_core.models.registry import model_settings
 from govtext_core.pretrained.hub import SUGGESTED_ENCODERS
 from govtext_core.progress import Progress
+from govtext_core.routing.clues import input_columns
 from govtext_core.training.plan import Plan, preset_augmentation
 from govtext_core.training.retraining import extended_split, train_on
 from govtext_core.training.run import check_labels
@@ -62,7 +63,7 @@ class Retraining(Training, frozen=True):
     @classmethod
     def of(cls, saved: SavedCorpus, label: str, base: SavedRun | None) -> "Retraining":
         """Return the task that trains `base` again, or the default model if there is none to go by."""
-        plan = Plan() if base is None else _plan_of(base) if base.was_brought_in else base.record.plan
+        plan = Plan() if base is None else _plan_of(base, saved) if base.was_brought_in else base.record.plan
         name = f"{Training.named(saved, label, plan).name} · v{len(runs_of(saved, label)) + 1}"
         return cls(corpus_id=saved.id, label=label, plan=plan, name=name, base_id=base.id if base else None)
 
@@ -78,7 +79,7 @@ class Retraining(Training, frozen=True):
         return self._train(saved, plan, earlier, progress)
 
 
-def _plan_of(brought: SavedRun) -> Plan:
+def _plan_of(brought: SavedRun, saved: SavedCorpus) -> Plan:
     """Work out a plan from the settings that a model carries: the nearer preset, and what differs from it."""
     name, settings = brought.router.name, brought.router.model.settings
     differences: dict[Preset, dict[str, Any]] = {
@@ -92,7 +93,8 @@ def _plan_of(brought: SavedRun) -> Plan:
     if "encoder" in changes:
         changes["encoder"] = _encoder_here(brought.workspace, changes["encoder"])
     augmentation = Augmentation() if preset_augmentation(name, preset) == "tda" else None
-    return Plan(model=name, preset=preset, settings=changes, augmentation=augmentation)
+    inputs = tuple(filter(None, input_columns(saved.open().table.columns, brought.router.inputs)))
+    return Plan(model=name, preset=preset, settings=changes, augmentation=augmentation, inputs=inputs)
 
 
 def _encoder_here(workspace: Workspace, saved_name: str) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from govtext_core.corpus.earlier_orders import quoted_rows
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.workspace.corpora import find_corpus
@@ -13,7 +14,7 @@ from pages.views.desk.deciding import decision_keys
 from pages.widgets.explanation import show_reading, show_similar
 from pages.widgets.marking import aside
 from pages.widgets.routed import MEANINGS
-from pages.widgets.tables import numbered
+from pages.widgets.tables import numbered, show_message
 from pages.widgets.text import plain
 
 _HEIGHT = 216  # fixed, so that the buttons stay in one place whatever the length of the text
@@ -30,7 +31,7 @@ def open_message(
         st.markdown(" &ensp;·&ensp; ".join(parts))
         if run and not labelling:
             said = desk.suggestions(message.index, run).iloc[0]
-            show_reading(run, message, said)
+            show_reading(run, message, said, desk.corpus)
         else:
             st.text("\n".join(filter(None, message.loc[row, ["title", "body"]])))
     if run and not labelling:
@@ -39,6 +40,7 @@ def open_message(
     more_buttons = st.container(horizontal=True, vertical_alignment="center")
     if label := desk.corpus.labels[row]:
         st.info(plain(_("This message has been given to {name}.", name=label)))
+    quoted_order(desk, message)
     if run and not labelling:
         _say_if_another_model_routed(desk, row, run)
         precedents(desk, run, message, key)
@@ -62,6 +64,18 @@ def suggestion(said: pd.Series, message: pd.DataFrame, advisers: list[SavedRun],
             with st.container(width="content", gap=None):
                 st.caption(name, help=_(MEANINGS[decision]) if name == _("Decision") else None)
                 st.markdown(value)
+
+
+def quoted_order(desk: Desk, message: pd.DataFrame) -> None:
+    """If the message is a follow-up, offer the order that it quotes."""
+    for row in quoted_rows(desk.corpus, message):
+        title = _("It follows up {number}.", number=numbered(desk.corpus, row))
+        if label := desk.corpus.labels[row]:
+            title = _(
+                "It follows up {number}, which went to {name}.", number=numbered(desk.corpus, row), name=label
+            )
+        with st.expander(plain(title), icon=":material/reply:"):
+            show_message(desk.corpus, row)
 
 
 def precedents(desk: Desk, run: SavedRun, message: pd.DataFrame, key: str) -> None:

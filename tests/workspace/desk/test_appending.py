@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
@@ -7,6 +8,7 @@ import pytest
 from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.matching import EDITED, KNOWN, NEW, NO_ROW, SAME_WORDS, TWICE
 from govtext_core.i18n import UserError, language
+from govtext_core.paths import ROOT
 from govtext_core.progress import SILENT
 from govtext_core.routing.dispatch import department_sheets
 from govtext_core.routing.policy import ROUTE, SHARE
@@ -14,12 +16,13 @@ from govtext_core.tables.reading import Upload, read_table
 from govtext_core.tables.roles import Roles
 from govtext_core.tables.writing import workbook_bytes
 from govtext_core.workspace.appending import append, append_typed, last_addition, undo_addition
-from govtext_core.workspace.corpora import add_corpus, find_corpus
+from govtext_core.workspace.corpora import add_corpus, find_corpus, list_corpora
 from govtext_core.workspace.decisions import history, record
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.opening import forget_corpora
 from govtext_core.workspace.previewing import DECIDED, NOT_REPLACED, REPLACED, preview
 from govtext_core.workspace.runs import find_run
+from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks.training import Retraining
 from tests import samples
 
@@ -246,3 +249,15 @@ def test_an_import_is_undone_in_one_step(workspace, saved, run, export):
     assert set(history(again)["row"]) == {0, 5}
     with pytest.raises(UserError, match="changed elsewhere"):  # row 121 is another message now
         record(grown, [121], ["乙"], "stale tab")
+
+
+def test_a_workspace_of_format_1_takes_additions_and_keeps_its_log(tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "formats" / "workspace-1.zip", tmp_path)
+    (saved,) = list_corpora(Workspace(tmp_path))
+    before, log = saved.open(), history(saved)
+    grown = append_typed(saved, {saved.roles.body: "路灯不亮"}, "clerk").saved
+    record(grown, [60], ["甲"], "clerk")
+    undo_addition(grown, last_addition(grown), "clerk", decided=1)
+    (restored,) = list_corpora(saved.workspace)
+    assert restored.open().labels.equals(before.labels) and restored.open().digests.equals(before.digests)
+    assert len(log) and history(restored).equals(log)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.earlier_orders import quoted_rows
 from govtext_core.explore import similar_cases
 from govtext_core.i18n import UserError, language
 from govtext_core.routing.dispatch import in_readers_language
@@ -114,3 +115,24 @@ def test_keeping_and_deciding_a_message_touch_only_that_message(workspace, monke
     assert [work(token)[1] for token in "abc"] == [186] * 3
     gc.collect()
     assert max(counted) <= 4 and earlier() is None and {*workspace.folder.rglob("*")} == files
+
+
+def test_the_model_is_told_where_a_quoted_order_went(workspace, export, monkeypatch):
+    roles = samples.ROLES.model_copy(update={"id": "number"})
+    saved = add_corpus(workspace, "city", Corpus(export(first=20260000), roles))
+    run = add_run(workspace, saved.id, "run", train(saved.open()))
+    texts = ["工单20260001还没办", "本单20270001", "工单20270001还没办", "工单20269999呢"]
+    saved = append(
+        saved, pd.DataFrame({"content": texts, "number": range(20270000, 20270004)}), "clerk"
+    ).saved
+    record(saved, [1], ["环境保护"], "clerk")
+    corpus, told, route = saved.open(), [], Router.route
+    assert (
+        quoted_rows(corpus, corpus.messages).to_dict() == corpus.earlier_rows.to_dict() == {120: 1, 122: 121}
+    )
+    monkeypatch.setattr(
+        Router, "route", lambda *given, earlier: told.append(earlier.to_dict()) or route(*given)
+    )
+    Desk(saved, COLUMN).route(run, pd.RangeIndex(120, 124), "week", "clerk")
+    Desk(saved, COLUMN).answer(samples.messages("催办20260000"), run)
+    assert told == [{120: "环境保护"}, {0: "交通运输"}]

@@ -202,7 +202,9 @@ def test_a_model_that_was_brought_in_is_retrained_with_its_settings(
         workspace, "brought", None, "brought", 0, Record(plan=Plan(model=model), roles=samples.ROLES)
     )
     router = SimpleNamespace(
-        name=model, model=SimpleNamespace(settings=model_settings(model, preset, **saved_as))
+        name=model,
+        inputs=("Number ", "gone"),
+        model=SimpleNamespace(settings=model_settings(model, preset, **saved_as)),
     )
     monkeypatch.setattr(SavedRun, "router", router)
     if wanted is None:
@@ -211,5 +213,5 @@ def test_a_model_that_was_brought_in_is_retrained_with_its_settings(
         (folder := workspace.folder / "encoders" / "ours").mkdir(parents=True)
         wanted = {"encoder": str(folder)}
     plan = Retraining.of(saved, "department", brought).plan
-    assert (plan.model, plan.preset, plan.settings) == (model, preset, wanted)
+    assert (plan.model, plan.preset, plan.settings, plan.inputs) == (model, preset, wanted, ("number",))
     assert (plan.augmentation is not None) == (model == "btcam")
