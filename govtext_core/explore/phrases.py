@@ -11,6 +11,7 @@ from govtext_core.corpus.corpus import Corpus
 from govtext_core.explore.terms import some_rows
 from govtext_core.i18n import N_
 from govtext_core.progress import SILENT, Progress
+from govtext_core.text.closing_request import addressee
 from govtext_core.text.normalising import normalise
 
 STOCK, GIVEAWAY = "stock", "giveaway"
@@ -25,7 +26,7 @@ _DISTRICT = re.compile(r"^[省市区县](?=...)")
 
 
 def telling_phrases(corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:
-    """`phrase`, its `kind`, the `share` of messages with it, their commonest `label` and that one's `purity`.
+    """List each `phrase`, its `kind`, `share` of the messages, commonest `label` and that one's `purity`.
 
     Phrases that are stripped already are not found again.
     """
@@ -52,8 +53,14 @@ def telling_phrases(corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame
     return table[(table["kind"] == GIVEAWAY) | (table.groupby("kind").cumcount() < _MOST_STOCK)]
 
 
+def request_addressees(corpus: Corpus) -> pd.Series:
+    """Return the share of the messages whose closing request names each addressee, the commonest first."""
+    bodies = normalise(corpus.messages["body"][some_rows(corpus.table.index, _COUNTED_ROWS)].tolist())
+    return pd.Series(map(addressee, bodies)).value_counts(normalize=True).drop("", errors="ignore")
+
+
 def _texts(corpus: Corpus, rows: pd.Index) -> pd.Series:
-    """Prepared, with a bar wherever a phrase could not be stripped across."""
+    """Prepare the texts, with a bar wherever a phrase could not be stripped across."""
     titles, bodies = (
         corpus.preparation.texts(corpus.messages[column].loc[rows].tolist()) for column in ("title", "body")
     )
@@ -85,7 +92,7 @@ def _figures(phrase: str, texts: pd.Series, labels: pd.Series) -> tuple[str, flo
 
 
 def _suspects(corpus: Corpus, texts: pd.Series, labels: pd.Series, progress: Progress) -> list[str]:
-    """Phrases that recur in one class and name it or an office, or that half of the class repeats."""
+    """Find the phrases that recur in one class and name it or an office, or that half of it repeats."""
     classes = texts[labels != ""].groupby(labels[labels != ""])
     suspects, frames, all_names = [], set(), set()
     for at, (label, members) in enumerate(classes):
@@ -115,8 +122,10 @@ def _suspects(corpus: Corpus, texts: pd.Series, labels: pd.Series, progress: Pro
 def _recurring(
     corpus: Corpus, texts: pd.Series, share: float, fewest: int
 ) -> Iterator[tuple[str, float, bool]]:
-    """Each run of words that enough texts hold, commonest first: its share, and whether it mostly opens or
-    closes a clause. A run that is mostly part of a longer one is left out."""
+    """Yield each run of words that enough texts hold, its share, and whether it keeps to a clause's edge.
+
+    The commonest come first. A run that is mostly part of a longer one is left out.
+    """
     cut = [[*corpus.preparation.segmenter.pieces(text), "|"] for text in texts]
     pieces = ["|", *chain.from_iterable(cut)]
     runs = _frequent_runs(
@@ -130,7 +139,7 @@ def _recurring(
 def _frequent_runs(
     pieces: Sequence[str], rows: np.ndarray, fewest: float
 ) -> list[tuple[int, int, int, bool]]:
-    """Rows with the run, where it first starts, its pieces, and whether it keeps to the edge of a clause.
+    """Give each run its count of rows, its first start, its size, and whether it keeps to a clause's edge.
 
     Runs grow a piece at a time, and only those that are still common enough grow further.
     """

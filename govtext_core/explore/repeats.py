@@ -8,7 +8,7 @@ from govtext_core.corpus.corpus import Corpus
 def repeated_rows(corpus: Corpus) -> pd.Series:
     """Give each message that has a near-duplicate its group. Empty rows and copies do not count."""
     has_text = (corpus.messages["title"] != "") | (corpus.messages["body"] != "")
-    groups = corpus.groups[has_text & ~corpus.is_copy]
+    groups = corpus.near_duplicates[has_text & ~corpus.is_copy]
     return groups[groups.duplicated(keep=False)].rename("group")
 
 

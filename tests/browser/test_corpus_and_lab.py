@@ -74,7 +74,7 @@ def tick_first_row(visitor, table):
 
 def test_every_chart_of_the_corpus_leads_to_its_messages(server, saved, visit):
     visitor, table = visit(server, f"corpus?corpus={saved.id}"), saved.open().table
-    visitor.see("2.5 : 1")
+    visitor.see("50 of 111 (45.0%)")
     click_mark(visitor, "环保")
     visitor.see(f"{MARKUP} · 20 messages")
     click_mark(visitor, "2026-03-04", chart=1)

@@ -25,13 +25,13 @@ FILLED = {
     "Compare": "text=B less A",
     "Save and load": TABLE,
     "Misroutes": "[class*=st-key-cause_]",
-    "Routing policy": "text=where 90.0% was promised",
+    "Routing policy": "text=now promises 90.0%",
     "Reports": "iframe",
     "Route a file": TABLE,
     "Desk": ".st-key-open_message mark",
     "Model in service": ".mark-line path",
     "Suspect labels": "text=Change to",
-    "Hot spots": BARS,
+    "Hot spots": TABLE,
     "Map": ".annotation-text",
     "Augmentation lab": BARS,
 }
@@ -59,7 +59,7 @@ def test_one_click_fills_every_page(guest):
     main = guest.page.get_by_role("main")
     for title, sign in FILLED.items():
         guest.go(title)
-        expect(main.locator(sign).first).to_be_attached()
+        expect(main.locator(sign).first, title).to_be_attached()
         expect(main.locator(".st-key-heading")).to_contain_text(NOTICE)
         expect(main.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from govtext_core.evaluation.metrics import ENOUGH
 from govtext_core.i18n import _, catalogue, language
+from govtext_core.training.findings import WAY
 from govtext_core.training.plan import Plan
 from govtext_core.training.run import check_labels
 from govtext_core.training.studies import STUDIES, study_plans
@@ -71,13 +72,13 @@ def over_seeds(runs: list[SavedRun]) -> None:
 def findings(runs: dict[str, SavedRun]) -> None:
     having = [name for name, run in runs.items() if run.record.findings]
     if not having:
-        st.caption(
-            _("intent shows its classifiers and features here, and cst-sca the sentiment words it mined.")
-        )
+        st.caption(_("These models found nothing further to show."))
         return
     words = catalogue(language.get())
     for number, (title, table) in enumerate(runs[st.selectbox(_("Model"), having)].findings.items()):
         st.markdown(f"**{plain(_(title))}**")
-        ours = table.columns.intersection(["Feature", "Algorithm", "Polarity"])  # the rest are the user's
+        # The cells of the other columns are the user's words.
+        ours = table.columns.intersection(["Feature", "Algorithm", "Polarity", WAY])
         shown = table.replace(dict.fromkeys(ours, words)) if words else table
-        show_table(shown.rename(columns=words).round(3), f"findings_{number}", subject=_(title))
+        percent = map(_, table.columns.intersection(["Accuracy", "Share routed", "Right among those"]))
+        show_table(shown.rename(columns=words).round(3), f"findings_{number}", percent, subject=_(title))

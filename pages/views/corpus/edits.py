@@ -8,7 +8,7 @@ import streamlit as st
 
 from govtext_core.corpus.corpus import Curation
 from govtext_core.corpus.curating import with_words, word_list
-from govtext_core.explore.phrases import GIVEAWAY, STOCK
+from govtext_core.explore.phrases import GIVEAWAY, STOCK, request_addressees
 from govtext_core.explore.search import holding
 from govtext_core.i18n import _
 from govtext_core.text.preparation import joined
@@ -24,6 +24,8 @@ def phrases(saved: SavedCorpus) -> None:
     def strip(seen: Iterable[str], wanted: Iterable[str]) -> None:
         saved.change_curation(lambda now: with_words(now, "stripped", seen, wanted))
 
+    if saved.open().preparation.cuts_requests:
+        _tell_of_requests(request_addressees(saved.open()))
     stripped = saved.curation.stripped
     st.multiselect(
         _("Stripped phrases"),
@@ -59,6 +61,16 @@ def phrases(saved: SavedCorpus) -> None:
     if picked:
         corpus = saved.open()
         listed(corpus, holding(corpus, corpus.table.index, picked[-1]), "messages", picked[-1])
+
+
+def _tell_of_requests(shares: pd.Series) -> None:
+    sentence = _(
+        "{share:.0%} of the messages close with an operator's request, most often to {names}. There is no "
+        "need to strip it: models read it apart from the text, and are tested with and without it.",
+        share=shares.sum(),
+        names=_(", ").join(shares.index[:3]),
+    )
+    st.info(plain(sentence))
 
 
 def _pick_phrases(found: pd.DataFrame, kind: str) -> list[str] | None:

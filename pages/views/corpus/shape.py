@@ -7,6 +7,7 @@ from govtext_core.charts.bars import bar_chart
 from govtext_core.charts.columns import column_chart
 from govtext_core.charts.cross_table import cross_chart
 from govtext_core.charts.palette import MAIN, class_colours
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.summary import class_counts
 from govtext_core.explore.overview import (
     Replies,
@@ -17,6 +18,7 @@ from govtext_core.explore.overview import (
     periods,
 )
 from govtext_core.i18n import UserError, _
+from govtext_core.reports.bulletin.headline import headline_figures
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.todays_labels import todays_labels
 from pages.widgets.charts import beside_classes, clicked, scrolling, selected
@@ -31,7 +33,7 @@ _MOST_CROSSED = 120
 def overview(saved: SavedCorpus) -> None:
     corpus = saved.open()
     sizes, characters = class_counts(corpus), lengths(corpus)
-    _figures(len(corpus), sizes, characters)
+    _figures(corpus, sizes, characters)
     st.caption(
         _("Click a bar to narrow the other charts and the list to its messages; click beside it to go back.")
     )
@@ -56,15 +58,18 @@ def overview(saved: SavedCorpus) -> None:
     listed(corpus, rows, "messages", " · ".join(picked))
 
 
-def _figures(rows: int, sizes: pd.Series, characters: pd.Series) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        st.metric(_("Messages"), f"{rows:,}")
-        st.metric(_("Median length in characters"), f"{characters.median():,.0f}")
-        if len(sizes):
-            st.metric(_("Number of classes"), len(sizes))
-            st.metric(_("Largest class : smallest"), f"{sizes.max() / sizes.min():,.1f} : 1")
-        if 0 < sizes.sum() < rows:
-            st.metric(_("Without a label"), f"{rows - sizes.sum():,}")
+def _figures(corpus: Corpus, sizes: pd.Series, characters: pd.Series) -> None:
+    """Open as the bulletin does, and then say what matters for training."""
+    figures = headline_figures(corpus)
+    for column, figure in zip(st.columns(max(len(figures), 3)), figures, strict=False):
+        with column.container(border=True, height="stretch", gap="xxsmall"):
+            st.caption(figure.name)
+            st.markdown(f"**{plain(figure.value)}**")
+            st.caption(plain(figure.note))
+    facts = {_("Median length in characters"): characters.median()}
+    if len(sizes):
+        facts |= {_("Number of classes"): len(sizes), _("Without a label"): len(corpus) - sizes.sum()}
+    st.markdown(" &ensp;·&ensp; ".join(f"{name} **{value:,.0f}**" for name, value in facts.items()))
     if few := int((sizes < _FEW).sum()):
         st.info(
             _(
