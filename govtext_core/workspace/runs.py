@@ -92,9 +92,14 @@ class SavedRun:
         return pd.read_parquet(self.folder / "parts.parquet")["part"]
 
     @cached_property
+    def as_answered(self) -> pd.DataFrame:
+        """The answers for the test rows as they were stored, with that day's labels and class names."""
+        return pd.read_parquet(self.folder / "predictions.parquet")
+
+    @cached_property
     def predictions(self) -> pd.DataFrame:
         """The answers for the test rows with the `label` to score against (`SavedCorpus.scored_by`)."""
-        stored = pd.read_parquet(self.folder / "predictions.parquet")
+        stored = self.as_answered
         if self.corpus_id is None:
             return stored
         labels = self._saved.scored_by(self.record.roles.label).labels[stored.index]

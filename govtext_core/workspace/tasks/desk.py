@@ -12,6 +12,7 @@ from govtext_core.training.retraining import unseen_test_rows
 from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import find_run
+from govtext_core.workspace.service import in_service
 from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import VIEWS, Computation, Task
 
@@ -29,7 +30,9 @@ class Routing(Task, frozen=True):
         desk = Desk(find_corpus(workspace, self.corpus_id), self.column)
         rows = pd.RangeIndex(*self.rows) if self.rows else desk.unrouted
         originals = rows[~desk.corpus.is_copy[rows]]
-        desk.route(find_run(workspace, self.run_id), originals, self.name, self.who, progress)
+        # Another model may have been promoted since the page was drawn.
+        run = in_service(desk.saved, self.column) or find_run(workspace, self.run_id)
+        desk.route(run, originals, self.name, self.who, progress)
 
 
 class LabellingOrder(Computation, frozen=True):

@@ -11,10 +11,12 @@ from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.tables.roles import Roles
 from govtext_core.workspace import service
 from govtext_core.workspace.appending import append
-from govtext_core.workspace.corpora import SUSPECT_CHECKED, add_corpus, find_corpus
+from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.decisions import record, standing
 from govtext_core.workspace.desk import Desk
+from govtext_core.workspace.opening import SUSPECT_CHECKED
 from govtext_core.workspace.runs import find_run
+from govtext_core.workspace.tasks.desk import Routing
 from govtext_core.workspace.tasks.training import Retraining
 from tests import samples
 
@@ -109,4 +111,8 @@ def test_one_rule_says_which_model_answers(workspace, saved, run):
     service.promote(saved, "department", newer, "chief")
     desk = Desk(saved, "department")
     assert desk.suggestion(120, service.answering_model(saved, "department"))["run_id"].tolist() == [newer.id]
-    assert set(desk.routed["run_id"]) == {run.id}
+    saved = append(saved, samples.table(1, seed=2).iloc[:, :2], "clerk").saved
+    Routing(corpus_id=saved.id, column="department", run_id=run.id, name="stale", who="clerk").run(
+        workspace, SILENT
+    )
+    assert Desk(saved, "department").routed["run_id"].tolist() == [run.id] * 3 + [newer.id] * 3
