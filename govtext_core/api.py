@@ -41,7 +41,7 @@ class Message(BaseModel, extra="forbid"):
     inputs: dict[str, _Value] = Field(default={}, description="By column: any of those that /inputs lists.")
 
 
-class Batch(BaseModel, extra="forbid"):
+class Messages(BaseModel, extra="forbid"):
     messages: list[Message] = Field(max_length=MAX_BATCH)
 
 
@@ -111,7 +111,7 @@ def create_app(router: Router, token: str | None) -> FastAPI:
         return suggest([message])[0]
 
     @guarded.post("/route/batch")
-    def route_batch(batch: Batch) -> Suggestions:
+    def route_batch(batch: Messages) -> Suggestions:
         return Suggestions(suggestions=suggest(batch.messages))
 
     app.include_router(guarded)

@@ -65,7 +65,7 @@ class Model(ABC, Generic[S]):
         unlabelled: pd.DataFrame | None = None,
         progress: Progress = SILENT,
     ) -> Self:
-        """`validation` may be empty, and holds only classes that `train` has."""
+        """Learns from `train`. `validation` may be empty, and holds only classes that `train` has."""
         self.classes_ = sorted(set(train["label"]))
         held_out = self._fit(
             train, validation, train.iloc[:0] if unlabelled is None else unlabelled, progress
@@ -79,7 +79,7 @@ class Model(ABC, Generic[S]):
         return pd.Index(self.classes_).get_indexer(messages["label"])
 
     def predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
-        """A row for each message and a column for each of `classes_`."""
+        """Returns a row for each message and a column for each of `classes_`."""
         return self._predict_proba(messages) if len(messages) else np.empty((0, len(self.classes_)))
 
     def predict_and_weigh(self, messages: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -112,7 +112,7 @@ class Model(ABC, Generic[S]):
 
     @abstractmethod
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
-        """A dense vector for each message: how the model sees it."""
+        """Returns a dense vector for each message: how the model sees it."""
 
     @abstractmethod
     def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
@@ -129,7 +129,7 @@ class Model(ABC, Generic[S]):
     @classmethod
     @abstractmethod
     def seconds(cls, settings: S, messages: int, characters: float, on_gpu: bool) -> float:
-        """Roughly how long `fit` takes on so many messages of this mean length, on two ordinary cores."""
+        """Estimates how long `fit` takes on so many messages of this mean length, on two cores."""
 
 
 def damaged(name: str) -> UserError:
@@ -137,11 +137,11 @@ def damaged(name: str) -> UserError:
 
 
 def balanced_weights(targets: np.ndarray, classes: int) -> np.ndarray:
-    """A weight for each class that gives all classes the same total."""
+    """Returns a weight for each class that gives all classes the same total."""
     return (len(targets) / classes / np.bincount(targets, minlength=classes).clip(1)).astype(np.float32)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    """In double precision, so that calibration can still tell very small probabilities apart."""
+    """Works in double precision, so that calibration can still tell very small probabilities apart."""
     powers = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
     return powers / powers.sum(axis=1, keepdims=True)

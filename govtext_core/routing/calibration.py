@@ -12,7 +12,7 @@ def calibrate(probabilities: np.ndarray, temperature: float) -> np.ndarray:
 
 
 def fit_temperature(held_out: HeldOut) -> float:
-    """The temperature under which the held-out labels are most likely."""
+    """Returns the temperature under which the held-out labels are most likely."""
     from scipy.optimize import minimize_scalar
 
     probabilities, targets, _ = held_out

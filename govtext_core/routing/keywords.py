@@ -14,7 +14,7 @@ _CLAUSE_ENDS = ",。!?;、"
 
 
 def keywords(preparation: Preparation, prepared: pd.DataFrame, shares: list[np.ndarray]) -> list[str]:
-    """Each message's five strongest terms, as it spells them. `shares` are its characters' weights."""
+    """Returns each message's five strongest terms, as written. `shares` are its characters' weights."""
     codes, offsets = code_points(joined(prepared))
     if not len(codes):
         return [""] * len(prepared)
@@ -45,7 +45,7 @@ def keywords(preparation: Preparation, prepared: pd.DataFrame, shares: list[np.n
 def _weightiest_clauses(
     codes: np.ndarray, offsets: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and lengths of those clauses of each text that hold its heaviest characters."""
+    """Returns the starts and lengths of those clauses of each text that hold its heaviest characters."""
     is_edge = np.zeros(len(codes) + 1, dtype=bool)
     is_edge[offsets] = True
     for mark in _CLAUSE_ENDS:
@@ -58,7 +58,7 @@ def _weightiest_clauses(
 
 
 def _laid_out(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tuple[str, np.ndarray]:
-    """These stretches as one text, a line each, and every character's place in `codes`."""
+    """Returns these stretches as one text, a line each, and every character's place in `codes`."""
     ends = (lengths + 1).cumsum()
     places = np.arange(ends[-1]) + (starts + lengths + 1 - ends).repeat(lengths + 1)
     places[ends - 1] = 0

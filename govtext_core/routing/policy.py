@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 
 from govtext_core.i18n import N_
 from govtext_core.routing.answers import AS_WRITTEN, LATEST, Answers
-from govtext_core.routing.answers import ranking as ranking
 from govtext_core.routing.novelty import STRANGE, USUAL
 
 ROUTE, SHARE, HOLD = N_("route"), N_("share"), N_("hold")

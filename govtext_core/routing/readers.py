@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from govtext_core.models.cross_validation import Folds
 from govtext_core.models.linear.model import Linear, LinearSettings
 from govtext_core.progress import Progress
 from govtext_core.routing.calibration import calibrate, fit_temperature
@@ -37,14 +36,10 @@ class Reader:
         """Also returns `logs(asked)`, where a message that is among the examples is answered out of fold."""
         names = [str(number) for number in range(classes)]
         examples = examples.assign(label=examples["label"].astype("str"))
-        folds = Folds.of(examples, examples.iloc[:0], names, seed).covering(asked.index)
-        model = Linear(_SETTINGS, preparation, seed).fit_folds(folds, names, progress)
-        reader, held_out = cls(model, fit_temperature(model.held_out_)), model.held_out_
-        places = held_out.rows.get_indexer(asked.index)
-        logs = np.empty((len(asked), classes), np.float32)
-        logs[places >= 0] = reader._logs(held_out.probabilities[places[places >= 0]])
-        logs[places < 0] = reader.logs(asked[places < 0])
-        return reader, logs
+        model = Linear(_SETTINGS, preparation, seed)
+        probabilities = model.fit_and_cross_predict(examples, names, asked, progress)
+        reader = cls(model, fit_temperature(model.held_out_))
+        return reader, reader._logs(probabilities)
 
     def logs(self, messages: pd.DataFrame) -> np.ndarray:
         """Returns the logarithms of calibrated probabilities."""

@@ -213,7 +213,7 @@ class Router:
         return self.corpus_of(read_table(*sources, progress=progress), **named)
 
     def corpus_of(self, table: pd.DataFrame, **named: Any) -> Corpus:
-        """A table for this router. Roles that are not named go to the columns it learned from, if present."""
+        """Returns the table as a corpus. Roles that are not named go to the columns it learned from."""
         chosen = {role: column for role, column in named.items() if column is not None}
         for role, column in self.roles.model_dump(include={"title", "body", "label"}).items():
             # The numbers of a file with no header say nothing about another file.
@@ -222,14 +222,14 @@ class Router:
         return Corpus(table, guess_roles(table, **chosen))
 
     def known_labels(self, corpus: Corpus) -> pd.Series:
-        """The corpus's labels as this router spells them. One that it has never seen stays as it is."""
+        """Returns the corpus's labels as this router spells them. An unknown one stays as it is."""
         if corpus.roles.label is None:
             raise UserError("No label column was found; name the one that holds the right answers.")
         return respelled(corpus.labels, self.classes, self.renamed)
 
 
 def beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Both tables' columns. A user's column that has one of the added names is kept as NAME_original."""
+    """Joins both tables. A user's column that has one of the added names is kept as NAME_original."""
     for name in added.columns.intersection(table.columns):
         free = f"{name}_original"
         while free in table:

@@ -164,7 +164,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def load_router(folder: str | Path, device: Device = "auto") -> Router:
-    """From a saved folder, or from the zip that the workbench downloads."""
+    """Loads a router from a saved folder, or from the zip that the workbench downloads."""
     if (folder := Path(folder)).is_file():
         return unzip_router(folder.read_bytes(), device)
     manifest, digests = read_manifest(folder), _digests(folder)

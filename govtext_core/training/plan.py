@@ -40,7 +40,7 @@ def preset_augmentation(model: str, preset: Preset) -> Literal["tda", "none"]:
 
 
 def exact_epochs(model: str, epochs: int | None) -> dict[str, Any]:
-    """The settings that make a model run so many epochs, and not stop early."""
+    """Returns the settings that make a model run so many epochs, and not stop early."""
     fields = model_class(model).settings_class.model_fields
     return {
         name: value for name, value in {"epochs": epochs, "patience": 0}.items() if epochs and name in fields

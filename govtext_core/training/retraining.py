@@ -45,14 +45,14 @@ def extended_split(corpus: Corpus, splitting: Splitting, earlier: Sequence[pd.Se
 
 
 def train_on(corpus: Corpus, plan: Plan, parts: pd.Series, progress: Progress = SILENT) -> Run:
-    """`train`, for parts that have reserved rows."""
+    """Does what `train` does, for parts that have reserved rows."""
     # An unlabelled row of the validation part is neither scored nor offered to the word vectors.
     hidden = np.where(corpus.labels == "", VALIDATION, UNUSED)
     return replace(train(corpus, plan, progress, parts.mask(parts == RESERVED, hidden)), parts=parts)
 
 
 def unseen_test_rows(corpus: Corpus, splits: Sequence[pd.Series]) -> pd.Index:
-    """Test rows of any of these splits, where no model learned from the row or from a near-duplicate."""
+    """Returns the test rows of these splits whose group no model has learned from."""
     learned = _with_near_duplicates(corpus, _were(corpus, splits, TRAIN, VALIDATION))
     return corpus.table.index[_were(corpus, splits, TEST) & ~learned]
 
@@ -69,7 +69,7 @@ def _with_near_duplicates(corpus: Corpus, chosen: pd.Series) -> pd.Series:
 
 
 def _lots(corpus: Corpus, seed: int) -> pd.Series:
-    """From 0 to 1, by the text of each group's first row: batches of any size give their fair share."""
+    """Draws from 0 to 1 by the text of each group's first row, so any batch gives its fair share."""
     first = corpus.digests.groupby(corpus.groups).transform("first").to_numpy()
     # Not the order that `split` takes rows in, or the rows that it passed over would all draw high.
     mixed = pd.util.hash_array(pd.util.hash_array(first) ^ np.uint64(seed % 2**64))

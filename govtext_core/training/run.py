@@ -110,7 +110,7 @@ def check_labels(corpus: Corpus) -> None:
 
 
 def rows_to_learn(corpus: Corpus, chosen: pd.Series) -> pd.DataFrame:
-    """The chosen messages with the columns that `Model.fit` and `augment` expect."""
+    """Returns the chosen messages with the columns that `Model.fit` and `augment` expect."""
     messages = corpus.messages.drop(columns=[corpus.roles.label, SOURCE_ID, AUGMENTATION], errors="ignore")
     return messages.assign(
         label=corpus.labels, group=corpus.groups, time=corpus.known_times, is_copy=corpus.is_copy

@@ -45,7 +45,7 @@ STUDIES = {
 def study_plans(
     study: str, base: Plan, tda: Augmentation, test_sizes: list[float], seeds: list[int]
 ) -> list[Plan]:
-    """Every row at every split and seed. Of the base's settings, a model takes those that it has."""
+    """Plans every row at every split and seed. A model takes those of the base's settings that it has."""
     plans = []
     for test_size, seed, row in product(test_sizes, seeds, STUDIES[study]):
         fields = model_class(row.model).settings_class.model_fields
@@ -62,7 +62,7 @@ def study_plans(
 
 
 def title_without_seed(plan: Plan) -> str:
-    """The model's name, and whatever was chosen otherwise than by default, in any language."""
+    """Returns the model's name, and whatever was chosen otherwise than by default, in any language."""
     words = [plan.model, "paper" if plan.preset == "paper" else ""]
     words += [f"{name}={PurePath(str(value)).name}" for name, value in plan.settings.items()]
     words += [f"+{plan.augmentation.method.upper()}" if plan.augmentation else ""]

@@ -203,15 +203,15 @@ def test_as_many_layers_are_kept_and_trained_as_fit_the_time(folder, monkeypatch
 @given(st.floats(0, 2e9), st.sampled_from([0, 2, 20]), st.sampled_from([0, 2, 20]), st.sampled_from([0, 3]))
 def test_the_effort_fits_unless_it_is_the_least_and_what_is_set_holds(operations, layers, trained, epochs):
     settings = CstScaSettings(layers=layers, trained_layers=trained, epochs=epochs)
-    effort, least = (settings.effort_within(own, epochs or 4, 12, 768) for own in (operations, 0))
-    assert settings.operations(effort, 768) <= operations or effort == least
-    assert 1 <= effort.trained_layers <= effort.layers <= 12
-    assert epochs in (0, effort.epochs) and min(layers, 12) in (0, effort.layers)
-    assert min(trained, effort.layers) in (0, effort.trained_layers)
+    workload, least = (settings.workload_within(own, epochs or 4, 12, 768) for own in (operations, 0))
+    assert settings.operations(workload, 768) <= operations or workload == least
+    assert 1 <= workload.trained_layers <= workload.layers <= 12
+    assert epochs in (0, workload.epochs) and min(layers, 12) in (0, workload.layers)
+    assert min(trained, workload.layers) in (0, workload.trained_layers)
 
 
 def test_a_small_card_trains_fewer_layers():
-    assert CstScaSettings().effort_within(math.inf, 2, 12, 768, memory=0.75) == (2, 12, 5)
+    assert CstScaSettings().workload_within(math.inf, 2, 12, 768, memory=0.75) == (2, 12, 5)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -32,7 +32,7 @@ def features(text, language="en", stripped=(), **columns):
 
 def rows(bodies, labels, **columns):
     table = samples.messages(*bodies).assign(
-        label=list(labels), group=range(len(labels)), is_copy=False, **columns
+        label=list(labels), group=range(len(labels)), is_copy=False, time=None, **columns
     )
     return ENGLISH.messages(table)
 
@@ -227,17 +227,17 @@ def test_the_findings_hold_the_papers_table_and_the_telling_feature(paper):
 def test_a_words_weight_is_what_deleting_it_costs(two_algorithms):
     model = fit(styled())
     whole, cut = (ENGLISH.messages(samples.messages(text)) for text in ("the awful bus", "the  bus"))
-    [[strongest, *_]] = model.explain(whole)
+    [[strongest, *_]] = model.explain(whole, model.predict_proba(whole).argmax(axis=1))
     before, after = (model.classifiers_[0](model._inputs(model._style(m), None, 0))[0] for m in (whole, cut))
     assert strongest == (4, 9, pytest.approx(before - after))
 
 
 def test_the_text_is_explained_for_the_intent_that_wins_not_the_one_it_favours(two_algorithms):
     subjects = samples.table(24, "en")
-    wording = fit(rows(subjects["content"], subjects["department"]), "tuned").wording_
+    text_scores = fit(rows(subjects["content"], subjects["department"]), "tuned").text_scores_
     message = ENGLISH.messages(samples.messages("bus taxi driver school"))
-    education, transport = (wording.character_weights(message, intent)[0] for intent in (0, 2))
-    assert wording.log_odds(message).argmax() == 2
+    education, transport = (text_scores.character_weights(message, intent)[0] for intent in (0, 2))
+    assert text_scores.log_odds(message).argmax() == 2
     assert education[:15].sum() < 0 < education[16:].sum() and transport[16:].sum() < 0 < transport[:15].sum()
 
 
@@ -272,8 +272,8 @@ def test_degenerate_corpora_give_finite_answers(preset, bodies):
     table = rows(bodies, ["a", "b"] * (len(bodies) // 2))
     model, odd = fit(table, preset), ENGLISH.messages(samples.messages("", "?", "bus"))
     assert np.isfinite(model.predict_proba(odd)).all() and np.isfinite(model.held_out_.probabilities).all()
-    assert np.isfinite(np.concatenate(model.character_weights(odd))).all()
-    assert len(model.explain(odd.head(1))) == len(model.embed(odd.head(1))) == 1
+    assert np.isfinite(np.concatenate(model.predict_and_weigh(odd)[1])).all()
+    assert len(model.explain(odd.head(1), np.array([0]))) == len(model.embed(odd.head(1))) == 1
 
 
 def test_an_unknown_type_in_a_saved_file_is_refused(paper, tmp_path):

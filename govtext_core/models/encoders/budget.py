@@ -11,19 +11,19 @@ _BFLOAT16_GAIN = 2.5
 _TRAINED_SHARE = 1 / 3  # of the layers, at least
 
 
-class Effort(NamedTuple):
+class Workload(NamedTuple):
     epochs: int
     layers: int  # the lower ones, which are kept
     trained_layers: int  # the upper ones of those, which learn
 
 
-def efforts(epochs: int, layers: int) -> Iterator[Effort]:
-    """From the most work to the least. Layers are dropped last: one that only reads is cheap."""
+def workloads(epochs: int, layers: int) -> Iterator[Workload]:
+    """Yields workloads, the largest first. Layers are dropped last: one that only reads is cheap."""
     for fewer in range(epochs, 0, -1):
         for trained in range(layers, math.ceil(layers * _TRAINED_SHARE) - 1, -1):
-            yield Effort(fewer, layers, trained)
+            yield Workload(fewer, layers, trained)
     for kept in range(layers - 1, 0, -1):
-        yield Effort(1, kept, math.ceil(kept * _TRAINED_SHARE))
+        yield Workload(1, kept, math.ceil(kept * _TRAINED_SHARE))
 
 
 def speed(on_gpu: bool, threads: int) -> float:
@@ -31,7 +31,7 @@ def speed(on_gpu: bool, threads: int) -> float:
 
 
 def training_gain(on_gpu: bool) -> float:
-    """How much quicker an operation is in training than in predicting, which stays in float32."""
+    """Returns how much quicker an operation is in training than in predicting, which stays in float32."""
     return _BFLOAT16_GAIN if not on_gpu and cpu_has_bfloat16() else 1
 
 
@@ -39,6 +39,6 @@ def layer_weights(width: int) -> int:
     return 12 * width**2
 
 
-def gigabytes(effort: Effort, width: int) -> float:
+def gigabytes(workload: Workload, width: int) -> float:
     """A weight that learns has a gradient and Adam's two moments beside it."""
-    return 4 * layer_weights(width) * (effort.layers + 3 * effort.trained_layers) / 2**30
+    return 4 * layer_weights(width) * (workload.layers + 3 * workload.trained_layers) / 2**30

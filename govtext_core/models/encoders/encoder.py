@@ -15,12 +15,12 @@ from torch import Tensor
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut
 from govtext_core.models.encoders.budget import (
-    Effort,
-    efforts,
+    Workload,
     gigabytes,
     layer_weights,
     speed,
     training_gain,
+    workloads,
 )
 from govtext_core.models.encoders.transformer import Encoder, PretrainedEncoder, SmallEncoder, read_config
 from govtext_core.models.neural.examples import Ids
@@ -75,24 +75,24 @@ class EncoderSettings(NetworkSettings, frozen=True):
         return min(max(round((280 + 10 * classes) * self.batch_size / max(messages, 1)), 2), 10)
 
     def passes(self, epochs: int) -> float:
-        """How often the encoder reads each text."""
+        """Returns how often the encoder reads each text."""
         return epochs
 
     def weights_above(self, width: int) -> int:
-        """The weights that each token meets after the encoder."""
+        """Counts the weights that each token meets after the encoder."""
         return 0
 
-    def operations(self, effort: Effort, width: int, gain: float = 1) -> float:
-        """For each token of the training rows. A weight costs two to read with, and four more to train.
+    def operations(self, workload: Workload, width: int, gain: float = 1) -> float:
+        """Counts operations for each training token. A weight costs two to read, and four more to train.
 
         Those of training count `gain` times less, being so much quicker.
         """
-        reading = 2 * layer_weights(width) * effort.layers
-        one_pass = reading + 4 * layer_weights(width) * effort.trained_layers
-        training = self.passes(effort.epochs) * one_pass + 6 * effort.epochs * self.weights_above(width)
-        return training / gain + (_VALIDATION * (effort.epochs + 1) + _TEST) * reading
+        reading = 2 * layer_weights(width) * workload.layers
+        one_pass = reading + 4 * layer_weights(width) * workload.trained_layers
+        training = self.passes(workload.epochs) * one_pass + 6 * workload.epochs * self.weights_above(width)
+        return training / gain + (_VALIDATION * (workload.epochs + 1) + _TEST) * reading
 
-    def effort_within(
+    def workload_within(
         self,
         operations: float,
         epochs: int,
@@ -100,16 +100,16 @@ class EncoderSettings(NetworkSettings, frozen=True):
         width: int,
         gain: float = 1,
         memory: float = math.inf,
-    ) -> Effort:
+    ) -> Workload:
         """The most that these operations a token and gigabytes allow, or else the least. Settings hold."""
         depth = min(self.layers or depth, depth)
-        for offered in efforts(epochs, depth):
+        for offered in workloads(epochs, depth):
             layers = depth if self.layers else offered.layers
             trained = min(self.trained_layers or offered.trained_layers, layers)
-            effort = Effort(self.epochs or offered.epochs, layers, trained)
-            if self.operations(effort, width, gain) <= operations and gigabytes(effort, width) <= memory:
+            workload = Workload(self.epochs or offered.epochs, layers, trained)
+            if self.operations(workload, width, gain) <= operations and gigabytes(workload, width) <= memory:
                 break
-        return effort
+        return workload
 
 
 class EncoderNetwork(Network):
@@ -170,16 +170,16 @@ class EncoderModel(NetworkModel[S]):
         config = read_config(folder, name)
         self.tokens_ = Tokens.pretrained(folder, name, config)
         self._settle(max_tokens=min(self.settings.max_tokens, config.max_position_embeddings - 2))
-        effort = self._affordable(train, config.num_hidden_layers, config.hidden_size, seconds)
+        workload = self._affordable(train, config.num_hidden_layers, config.hidden_size, seconds)
         # The linear model knows less than a pretrained encoder, so it does not teach one.
-        self._settle(**effort._asdict(), teaching=0)
-        config.num_hidden_layers = effort.layers
+        self._settle(**workload._asdict(), teaching=0)
+        config.num_hidden_layers = workload.layers
         encoder = PretrainedEncoder.read(folder, name, config)
-        encoder.train_only_top(effort.trained_layers)
+        encoder.train_only_top(workload.trained_layers)
         encoder.rate_factor = self.settings.encoder_rate / self.settings.learning_rate
         return encoder
 
-    def _affordable(self, train: pd.DataFrame, depth: int, width: int, seconds: float) -> Effort:
+    def _affordable(self, train: pd.DataFrame, depth: int, width: int, seconds: float) -> Workload:
         (sample,) = self._ids(train.iloc[:: len(train) // 2000 + 1])
         tokens = len(train) * float(np.mean(list(map(len, sample))))
         machine = hardware(self.device)
@@ -187,7 +187,7 @@ class EncoderModel(NetworkModel[S]):
         epochs = self.settings.epochs_for(len(train), len(self.classes_))
         memory = (machine.gigabytes or math.inf) / 2  # the rest is for a batch
         gain = training_gain(machine.is_gpu)
-        return self.settings.effort_within(operations, epochs, depth, width, gain, memory)
+        return self.settings.workload_within(operations, epochs, depth, width, gain, memory)
 
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:
         encoder = self._pretrained or self._small_encoder(messages, progress)
@@ -235,12 +235,14 @@ class EncoderModel(NetworkModel[S]):
         if settings.encoder == SMALL:
             tokens += messages * settings.teaching * min(characters, 50)
             width, layers = settings.vector_size, min(settings.layers or _SMALL_LAYERS, 4)
-            effort, gain = Effort(epochs, layers, layers), 1.0
+            workload, gain = Workload(epochs, layers, layers), 1.0
             rate /= 2  # small matrices keep no processor busy
         else:
             width, gain = _BASE_WIDTH, training_gain(on_gpu)
-            effort = settings.effort_within(_USUAL_SECONDS * rate / tokens, epochs, _BASE_LAYERS, width, gain)
-        return 20 + tokens * settings.operations(effort, width, gain) / rate
+            workload = settings.workload_within(
+                _USUAL_SECONDS * rate / tokens, epochs, _BASE_LAYERS, width, gain
+            )
+        return 20 + tokens * settings.operations(workload, width, gain) / rate
 
 
 class FineTunedEncoder(EncoderModel[EncoderSettings]):

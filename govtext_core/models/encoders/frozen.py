@@ -17,7 +17,7 @@ from govtext_core.i18n import N_
 from govtext_core.models.blending import member_weights
 from govtext_core.models.contract import HeldOut, softmax
 from govtext_core.models.cross_validation import ALL, Folds
-from govtext_core.models.encoders.budget import Effort, layer_weights
+from govtext_core.models.encoders.budget import Workload, layer_weights
 from govtext_core.models.encoders.encoder import EncoderModel, EncoderNetwork, EncoderSettings
 from govtext_core.models.encoders.transformer import Encoder, PretrainedEncoder
 from govtext_core.models.neural.layers import Embedded
@@ -33,8 +33,8 @@ _CHUNK = 256  # messages between reports of progress
 class FrozenSettings(EncoderSettings, frozen=True):
     max_tokens: int = Field(96, ge=8, le=512)
 
-    def operations(self, effort: Effort, width: int, gain: float = 1) -> float:
-        return 2 * layer_weights(width) * effort.layers  # one reading
+    def operations(self, workload: Workload, width: int, gain: float = 1) -> float:
+        return 2 * layer_weights(width) * workload.layers  # one reading
 
 
 class FrozenNetwork(EncoderNetwork):
@@ -100,7 +100,7 @@ class Frozen(EncoderModel[FrozenSettings]):
         return np.vstack(parts)[np.argsort(order)]
 
     def _head(self, vectors: np.ndarray, targets: np.ndarray, cost: float) -> np.ndarray:
-        """A column for each class: its weights, and then its intercept."""
+        """Returns a column for each class: its weights, and then its intercept."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 

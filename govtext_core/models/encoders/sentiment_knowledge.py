@@ -156,6 +156,6 @@ class SentimentKnowledge:
 
 @cache
 def seed_words(language: Language) -> dict[str, bool]:
-    """Whether each seed is positive."""
+    """Returns whether each seed is positive."""
     lists = tomllib.loads((ASSETS / "wordlists" / "sentiment_seeds.toml").read_text("utf-8"))[language]
     return {word: polarity == "positive" for polarity, words in lists.items() for word in words.split()}

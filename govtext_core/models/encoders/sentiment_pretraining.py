@@ -72,7 +72,7 @@ class Guesser(nn.Module):
     def forward(
         self, ids: Tensor, places: Tensor, answers: Tensor, polarities: Tensor, pair_answers: Tensor
     ) -> Tensor:
-        """The three losses of equation 3: word, polarity and pair."""
+        """Returns the three losses of equation 3: word, polarity and pair."""
         states = self.encoder(self.encoder.tokens(ids), ids != PADDING)
         masked = states.take_along_dim(places.unsqueeze(-1), dim=1)
         # The candidates are sorted and begin with the padding, so no answer stays 0.
@@ -90,7 +90,7 @@ class Guesser(nn.Module):
 
 
 def _mean_loss(logits: Tensor, targets: Tensor, nothing: int) -> Tensor:
-    """Zero, and not NaN, for a batch that asks nothing."""
+    """Returns zero, and not NaN, for a batch that asks nothing."""
     total = functional.cross_entropy(
         logits.flatten(0, 1), targets.flatten(), ignore_index=nothing, reduction="sum"
     )
@@ -104,7 +104,7 @@ def pretrain(
     rng: np.random.Generator,
     progress: Progress,
 ) -> None:
-    """One pass over the puzzles."""
+    """Trains the encoder for one pass over the puzzles."""
     device = encoder.tokens.table.weight.device
     ids, *questions = zip(*puzzles, strict=True)
     candidates = sorted({PADDING}.union(*(own.answers + own.pair_answers for own in puzzles)))

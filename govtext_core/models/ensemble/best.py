@@ -101,7 +101,7 @@ class Best(Model[BestSettings]):
     def _cross_validate(
         self, name: str, settings: dict[str, Any], folds: Folds, progress: Progress
     ) -> np.ndarray:
-        """Held-out probabilities, for a model that does not make its own."""
+        """Returns held-out probabilities, for a model that does not make its own."""
         out_of_fold, count = [], len(folds.numbers)
         for number in folds.numbers:
             learn, held = folds.messages[folds.learned(number)], folds.messages[folds.held(number)]
@@ -160,7 +160,7 @@ class Best(Model[BestSettings]):
 
 
 def _wanted(encoder: str, on_gpu: bool) -> list[tuple[str, dict[str, Any]]]:
-    """In the order in which they get time. Fine-tuning for every fold is beyond a CPU."""
+    """Lists the members in the order in which they get time. A CPU cannot fine-tune for every fold."""
     readers = [] if encoder == SMALL else [_FROZEN, "encoder"] if on_gpu else [_FROZEN]
     return [(name, {}) for name in _LINEAR] + [(name, {"encoder": encoder}) for name in readers]
 

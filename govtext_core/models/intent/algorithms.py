@@ -37,7 +37,7 @@ class Algorithm(NamedTuple):
     fewest_of_a_side: int = 1
 
     def fit(self, inputs: np.ndarray, wanted: np.ndarray, seed: int) -> Scorer:
-        """From a bounded sample, in which the smaller side has the first claim."""
+        """Learns from a bounded sample, in which the smaller side has the first claim."""
         rng = np.random.default_rng(seed)
         few, many = sorted(
             (rng.permutation(np.flatnonzero(wanted == side)) for side in (True, False)), key=len
@@ -55,7 +55,7 @@ def _logistic(inputs: np.ndarray, wanted: np.ndarray, seed: int) -> Scorer:
 
 
 class _Spread:
-    """A covariance that can be inverted although many features never vary within a small intent."""
+    """Returns a covariance that can be inverted, although many features never vary in a small intent."""
 
     def fit(self, inputs: np.ndarray) -> None:
         self.covariance_ = np.cov(inputs, rowvar=False) + 0.5 * np.eye(inputs.shape[1])

@@ -14,7 +14,7 @@ _FEATURES_AN_INTENT = 8
 
 
 def results(intents: list[str], outcomes: list[Outcome], targets: np.ndarray, trials: Trials) -> pd.DataFrame:
-    """Means over the splits. An intent with no held-out message has no acc+ and no g."""
+    """Returns means over the splits. An intent with no held-out message has no acc+ and no g."""
     rows = []
     for number, (intent, outcome) in enumerate(zip(intents, outcomes, strict=True)):
         truth = targets[trials.rows] == number

@@ -31,7 +31,7 @@ class Lexicon:
         self.polarity = lru_cache(200_000)(self._polarity)
 
     def _polarity(self, word: str) -> int:
-        """1, -1, or 0 for a word that is neutral or not listed."""
+        """Returns 1, -1, or 0 for a word that is neutral or not listed."""
         word = word[:40].translate(_UNACCENTED)
         for form in (word, _STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)):
             stems = (f"{form[:end]}*" for end in range(len(form), 2, -1))

@@ -12,11 +12,10 @@ from scipy.special import log_expit, logit
 
 from govtext_core.i18n import N_
 from govtext_core.models.contract import HeldOut, Model, Settings, damaged, softmax
-from govtext_core.models.intent import findings, storing
-from govtext_core.models.intent import text_scores as wording
+from govtext_core.models.intent import findings, storing, text_scores
 from govtext_core.models.intent.features import FEATURES, Style
 from govtext_core.models.intent.selection import Rules, Trials, select
-from govtext_core.models.linear.model import Linear
+from govtext_core.models.linear.model import Linear, LinearSettings
 from govtext_core.progress import Progress
 
 _FILE = "intent.safetensors"
@@ -40,7 +39,7 @@ class IntentSettings(Settings, frozen=True):
 
 class Intent(Model[IntentSettings]):
     settings_class = IntentSettings
-    wording_: wording.Wording | None = None
+    text_scores_: text_scores.TextScores | None = None
 
     def _fit(
         self, train: pd.DataFrame, validation: pd.DataFrame, unlabelled: pd.DataFrame, progress: Progress
@@ -54,7 +53,7 @@ class Intent(Model[IntentSettings]):
         self.means_, self.spreads_ = logs.mean().to_numpy(), logs.std().fillna(0).to_numpy().round(9)
         style, text = self._standardised(features), None
         if self.settings.text:
-            self.wording_, text = wording.Wording.learn(
+            self.text_scores_, text = text_scores.TextScores.learn(
                 self._linear(), messages, sample, progress.part(0.15, 0.4)
             )
 
@@ -105,10 +104,10 @@ class Intent(Model[IntentSettings]):
         return sample.iloc[: len(features)], features
 
     def _linear(self) -> Linear:
-        return Linear(wording.SETTINGS, self.preparation, self.seed)
+        return Linear(LinearSettings(), self.preparation, self.seed)
 
     def _standardised(self, features: np.ndarray) -> np.ndarray:
-        """The features that varied in training. A number that the file lacks is taken to be usual."""
+        """Returns the features that varied in training. A number that the file lacks is taken to be usual."""
         varies = self.spreads_ > 0
         scaled = (np.log1p(features[:, varies]) - self.means_[varies]) / self.spreads_[varies]
         return np.nan_to_num(scaled).clip(-_FARTHEST, _FARTHEST)
@@ -131,16 +130,16 @@ class Intent(Model[IntentSettings]):
         return self._standardised(np.vstack([Style.of(rows, self.preparation).features for rows in batches]))
 
     def _text(self, messages: pd.DataFrame) -> np.ndarray | None:
-        return self.wording_.log_odds(messages) if self.wording_ else None
+        return self.text_scores_.log_odds(messages) if self.text_scores_ else None
 
     def _predict_proba(self, messages: pd.DataFrame) -> np.ndarray:
         return self._judge(self._style(messages), self._text(messages))
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
         style = self._inputs(self._style(messages), None, 0)
-        if self.wording_ is None:
+        if self.text_scores_ is None:
             return style
-        return np.hstack([self.wording_.linear.embed(messages), style / (2 * np.sqrt(style.shape[1]))])
+        return np.hstack([self.text_scores_.linear.embed(messages), style / (2 * np.sqrt(style.shape[1]))])
 
     def character_weights(self, messages: pd.DataFrame, classes: np.ndarray) -> list[np.ndarray]:
         batches = (slice(start, start + 4 * _BATCH) for start in range(0, len(messages), 4 * _BATCH))
@@ -161,14 +160,14 @@ class Intent(Model[IntentSettings]):
             without = inputs[owners[at]]
             without[:, 1 : 1 + style.shape[1]] = self._standardised(reduced[at])
             losses[at] = classifier(inputs[rows])[np.searchsorted(rows, owners[at])] - classifier(without)
-            if self.wording_:
+            if self.text_scores_:
                 # The text counts as far as the verdict would change if its score were the opposite.
                 reach = np.outer(np.abs(inputs[rows, -1]).clip(1), np.eye(inputs.shape[1])[-1])
                 middle = inputs[rows] * (reach == 0)
                 slopes = (classifier(middle + reach) - classifier(middle - reach)) / (2 * reach[:, -1])
-                pulls = self.wording_.character_weights(messages.iloc[rows], intent)
-                for row, slope, pull in zip(rows, slopes, pulls, strict=True):
-                    weights[row] += slope * pull
+                contributions = self.text_scores_.character_weights(messages.iloc[rows], intent)
+                for row, slope, contribution in zip(rows, slopes, contributions, strict=True):
+                    weights[row] += slope * contribution
         rows, starts, ends, _ = marked.marks
         shares = (losses / np.bincount(variants, minlength=len(losses)))[variants] / (ends - starts)
         for row, start, end, share in zip(
@@ -179,9 +178,9 @@ class Intent(Model[IntentSettings]):
 
     def save(self, folder: Path) -> None:
         arrays = {"priors": self.priors_, "means": self.means_, "spreads": self.spreads_}
-        if self.wording_:
-            self.wording_.linear.save(folder)
-            arrays["text line"] = self.wording_.line
+        if self.text_scores_:
+            self.text_scores_.linear.save(folder)
+            arrays["text line"] = self.text_scores_.line
         arrays |= storing.as_arrays(self.classifiers_)
         save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / _FILE)
 
@@ -191,17 +190,15 @@ class Intent(Model[IntentSettings]):
             self.priors_, self.means_, self.spreads_ = arrays["priors"], arrays["means"], arrays["spreads"]
             self.classifiers_ = storing.from_arrays(arrays, len(self.classes_))
             if self.settings.text:
-                self.wording_ = wording.Wording(self._linear(), arrays["text line"])
-                self.wording_.linear.classes_ = self.classes_
-                self.wording_.linear.load(folder)
+                self.text_scores_ = text_scores.TextScores(self._linear(), arrays["text line"])
+                self.text_scores_.linear.classes_ = self.classes_
+                self.text_scores_.linear.load(folder)
         except (KeyError, FileNotFoundError, SafetensorError):
             raise damaged(_FILE) from None
 
     @classmethod
     def seconds(cls, settings: IntentSettings, messages: int, characters: float, on_gpu: bool) -> float:
-        """For a handful of intents."""
+        """Assumes a handful of intents."""
         tagged = min(messages, settings.sample)
-        text = (6 if messages == tagged else 3) * Linear.seconds(
-            wording.SETTINGS, messages, characters, False
-        )
+        text = Linear.seconds(LinearSettings(), messages, characters, False)
         return 5 + min(tagged, 5000) / 300 + tagged * characters / 5e5 + text * settings.text

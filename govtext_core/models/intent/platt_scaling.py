@@ -11,7 +11,7 @@ def even_weights(wanted: np.ndarray) -> np.ndarray:
 
 
 def fit_lines(scores: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Platt scaling of each row of scores, by Newton's method. A slope is never negative."""
+    """Fits Platt scaling to each row of scores, by Newton's method. A slope is never negative."""
     sides = np.bincount(truth, minlength=2)
     aims = np.where(truth, (sides[1] + 1) / (sides[1] + 2), 1 / (sides[0] + 2))  # short of certainty
     design = np.stack([scores, np.ones_like(scores)], axis=1)

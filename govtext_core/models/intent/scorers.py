@@ -74,7 +74,7 @@ def linear(weights: np.ndarray, bias: float = 0.0) -> Quadratic:
 
 
 def score(scorer: Scorer, inputs: np.ndarray) -> np.ndarray:
-    """In batches, which bound the table of distances."""
+    """Scores in batches, which bound the table of distances."""
     return np.concatenate([scorer(batch) for batch in np.array_split(inputs, 1 + len(inputs) // 1000)])
 
 

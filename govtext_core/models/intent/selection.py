@@ -29,7 +29,7 @@ class Trials(NamedTuple):
 
     rows: np.ndarray
     splits: np.ndarray
-    juries: np.ndarray  # a row is judged by the algorithm that the rows of the other juries choose
+    outer_folds: np.ndarray  # a row is judged by the algorithm that the other folds choose
 
     @classmethod
     def draw(cls, targets: np.ndarray, groups: np.ndarray, count: int, independent: bool, seed: int) -> Self:
@@ -89,8 +89,8 @@ def select(
     best, lines, held_out = 0, np.array([[1.0, 0.0]]), table[0].copy()
     if len(scores) > 1:
         best, lines = _choose(table, truth, rules)
-        for jury in np.unique(trials.juries):
-            at = trials.juries == jury
+        for outer in np.unique(trials.outer_folds):
+            at = trials.outer_folds == outer
             choice, fitted = _choose(table[:, ~at], truth[~at], rules)
             held_out[at] = fitted[choice, 0] * table[choice, at] + fitted[choice, 1]
     name = list(scores)[best]
@@ -117,6 +117,6 @@ def _choose(scores: np.ndarray, truth: np.ndarray, rules: Rules) -> tuple[int, n
 
 
 def _recalls(log_odds: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Of the other messages, then of the intent's."""
+    """Returns the recall of the other messages, and then of the intent's."""
     right = (log_odds > 0) == truth
     return np.stack([right[:, side].sum(axis=1) / max(side.sum(), 1) for side in (~truth, truth)])

@@ -24,7 +24,7 @@ class Counted(NamedTuple):
     counts: csr_array  # one plus the logarithm of each count
 
 
-class Batch(NamedTuple):
+class Traceable(NamedTuple):
     """Messages whose n-grams have been counted, with what it takes to trace them back to characters."""
 
     at: slice
@@ -61,11 +61,11 @@ class NgramFeatures:
         self.keep(np.flatnonzero(frequencies >= least).astype(np.int32))
         return [Counted(at, self._known(counts)) for at, counts in counted], least
 
-    def count(self, messages: pd.DataFrame) -> Iterator[Batch]:
+    def count(self, messages: pd.DataFrame) -> Iterator[Traceable]:
         texts, titles = joined(messages), messages["title"].tolist()
         for at in batches(texts):
             characters, lengths = self._characters(texts[at], titles[at]), np.array([*map(len, texts[at])])
-            yield Batch(at, self._known(_count(characters, self.sizes)), characters, lengths)
+            yield Traceable(at, self._known(_count(characters, self.sizes)), characters, lengths)
 
     def weigh(self, counts: csr_array, scales: np.ndarray) -> csr_array:
         """A row for each message: its scaled text at length one, beside its title at the title's weight."""
@@ -76,14 +76,14 @@ class NgramFeatures:
     def spread(
         self, messages: pd.DataFrame, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
     ) -> list[np.ndarray]:
-        """Each n-gram's weight for its message's class, shared out among its characters."""
+        """Shares each n-gram's weight for its message's class among its characters."""
         batches = self.count(messages)
         return [text for batch in batches for text in self.trace(batch, scales, weights, classes[batch.at])]
 
     def trace(
-        self, batch: Batch, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
+        self, batch: Traceable, scales: np.ndarray, weights: np.ndarray, classes: np.ndarray
     ) -> list[np.ndarray]:
-        """`spread`, for messages that have been counted."""
+        """Does what `spread` does, for messages that have been counted."""
         _, counts, characters, lengths = batch
         run = np.diff(characters.starts)
         salts, chosen = _salts(len(run)).repeat(run), classes.astype(np.int32).repeat(2).repeat(run)
@@ -91,10 +91,10 @@ class NgramFeatures:
         for size, hashes, whole in characters.ngrams(self.sizes):
             count = len(whole)
             features = self._feature_of.take(bucket(hashes) ^ salts[:count])
-            pull = weights.take(features * weights.shape[1] + chosen[:count]) * scales.take(features)
-            pull *= whole / np.float32(size)
+            contributions = weights.take(features * weights.shape[1] + chosen[:count]) * scales.take(features)
+            contributions *= whole / np.float32(size)
             for offset in range(size):
-                shares[offset : offset + count] += pull
+                shares[offset : offset + count] += contributions
         shares *= self._row_factors(counts.data * scales.take(counts.indices), counts.indptr).repeat(run)
         # Each text is laid out with the two spaces around it, which are cut off again.
         ends = np.cumsum(lengths + 2)

@@ -45,7 +45,7 @@ class LinearSettings(Settings, frozen=True):
     folds: int = Field(5, ge=0, le=20, title=N_("Folds for calibration"))
 
 
-class Scorer(NamedTuple):
+class LinearScorer(NamedTuple):
     scales: np.ndarray  # of each feature
     weights: np.ndarray
     intercepts: np.ndarray
@@ -74,6 +74,17 @@ class Linear(Model[LinearSettings]):
         self.held_out_ = self._fit_folds(folds, progress)
         return self
 
+    def fit_and_cross_predict(
+        self, messages: pd.DataFrame, classes: list[str], asked: pd.DataFrame, progress: Progress
+    ) -> np.ndarray:
+        """Learns from the messages, and returns probabilities for `asked`: out of fold for any among them."""
+        folds = Folds.of(messages, messages.iloc[:0], classes, self.seed).covering(asked.index)
+        held_out = self.fit_folds(folds, classes, progress).held_out_
+        places, probabilities = held_out.rows.get_indexer(asked.index), np.empty((len(asked), len(classes)))
+        probabilities[places >= 0] = held_out.probabilities[places[places >= 0]]
+        probabilities[places < 0] = self.predict_proba(asked[places < 0])
+        return probabilities
+
     def _fit_folds(self, folds: Folds, progress: Progress) -> HeldOut:
         sizes = np.bincount(folds.targets[folds.is_original], minlength=len(self.classes_))
         self._is_uneven = sizes.max() > _UNEVEN * np.median(sizes)
@@ -83,7 +94,7 @@ class Linear(Model[LinearSettings]):
         counted, least = self.features_.learn(folds.messages, room, progress.part(0, 0.4))
         self._least = max(least, 2) if self._has_long_tail else least  # or one message would define a class
 
-        def without(number: int) -> tuple[list[Scorer], np.ndarray]:
+        def without(number: int) -> tuple[list[LinearScorer], np.ndarray]:
             scorers, chunks = self._scorers(counted, folds, number, progress.part(0.4, 1))
             if number == ALL:
                 return scorers, np.empty((len(scorers), 0, len(self.classes_)), np.float32)
@@ -94,7 +105,7 @@ class Linear(Model[LinearSettings]):
         (scorers, *_), by_fold = zip(*in_threads(without, [ALL, *folds.numbers]), strict=True)
         return self._blend(scorers, np.concatenate(by_fold, axis=1), folds)
 
-    def _blend(self, scorers: list[Scorer], out_of_fold: np.ndarray, folds: Folds) -> HeldOut:
+    def _blend(self, scorers: list[LinearScorer], out_of_fold: np.ndarray, folds: Folds) -> HeldOut:
         """The scorers see the same features, so their blend is one scorer, and as quick."""
         # Small classes may need a lift, having shown only some of their wording, or the opposite, if their
         # labels are noisy. A held-out row must not count towards the size of its own class.
@@ -114,7 +125,7 @@ class Linear(Model[LinearSettings]):
         # This changes no probability, and makes a weight say how far an n-gram favours a class over the rest.
         weights -= np.einsum("fk->f", weights)[:, None] / len(self.classes_)
         intercepts = np.dot(shares, [scorer.intercepts for scorer in scorers]) + lifted * lifts[ALL]
-        self.scorer_ = Scorer(scorers[0].scales, weights, intercepts.astype(np.float32))
+        self.scorer_ = LinearScorer(scorers[0].scales, weights, intercepts.astype(np.float32))
         blended = np.tensordot(shares, out_of_fold, axes=1) + lifted * held_lifts
         return folds.held_out(softmax(SHARPNESS * blended))
 
@@ -137,7 +148,7 @@ class Linear(Model[LinearSettings]):
 
     def _scorers(
         self, counted: list[Counted], folds: Folds, number: int, progress: Progress
-    ) -> tuple[list[Scorer], Sequence["Chunk"]]:
+    ) -> tuple[list[LinearScorer], Sequence["Chunk"]]:
         """Returns the scorers that learn without this fold, and every batch's features under their scales."""
         from govtext_core.models.linear.svm import (  # numba is slow to import
             Chunk,
@@ -162,13 +173,16 @@ class Linear(Model[LinearSettings]):
         # The later passes change little, and a fold's machine is only consulted.
         passes = self.settings.epochs if number == ALL else (self.settings.epochs + 1) // 2
         scorers = [
-            Scorer(scales, *self._separate(chunks, by_class, equalising**balancing, passes, progress))
+            LinearScorer(scales, *self._separate(chunks, by_class, equalising**balancing, passes, progress))
             for balancing in self._balancings(folds)
         ]
         if folds.numbers:  # only held-out rows can say how much the simpler two are worth
             masses = totals_by_class(chunks, classes, weighted=True)
             sizes = np.bincount(targets[learn], minlength=classes).clip(1).astype(np.float32)
-            scorers += [Scorer(scales, *_bayes(masses)), Scorer(scales, *_centroids(masses / sizes))]
+            scorers += [
+                LinearScorer(scales, *_bayes(masses)),
+                LinearScorer(scales, *_centroids(masses / sizes)),
+            ]
         return scorers, chunks
 
     def _separate(
@@ -179,7 +193,7 @@ class Linear(Model[LinearSettings]):
         passes: int,
         progress: Progress,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The support vector machine's weights and intercepts."""
+        """Returns the support vector machine's weights and intercepts."""
         from govtext_core.models.linear.svm import fit_svm
 
         # With few classes each machine has many positive examples, and does better for more restraint.
@@ -207,7 +221,7 @@ class Linear(Model[LinearSettings]):
         return np.vstack([self.scorer_.probabilities(rows) for rows in self._features(messages)])
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
-        """The class scores, and beside them a random projection of the n-grams, which keeps the subject."""
+        """Returns the class scores beside a random projection of the n-grams, which keeps the subject."""
         weights, rng = self.scorer_.weights, np.random.default_rng(0)
         signs, places = rng.choice([-1.0, 1.0], len(weights)), rng.integers(_SKETCH, size=len(weights))
         sketch = csr_array((signs, places, np.arange(len(weights) + 1)), (len(weights), _SKETCH), np.float32)
@@ -235,7 +249,7 @@ class Linear(Model[LinearSettings]):
             arrays.pop("sizes").tolist(), self.settings.title_weight, self._lay_out
         )
         self.features_.keep(arrays.pop("buckets"))
-        self.scorer_ = Scorer(**arrays)
+        self.scorer_ = LinearScorer(**arrays)
 
     @classmethod
     def seconds(cls, settings: LinearSettings, messages: int, characters: float, on_gpu: bool) -> float:
@@ -261,13 +275,13 @@ def _unevenness(by_class: np.ndarray) -> np.ndarray:
 
 
 def _bayes(masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Naive Bayes, with all classes at one size. It helps where classes are many or texts short."""
+    """Fits naive Bayes, with all classes at one size. It helps where classes are many or texts short."""
     sizes = np.einsum("fk->k", masses).clip(1e-9)
     return np.log(masses * (sizes.mean() / sizes) + _SMOOTHING), np.zeros_like(sizes)
 
 
 def _centroids(means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far a message lies from the middle towards each class's mean. It helps where labels are noisy."""
+    """Scores how far a message lies from the middle towards each class's mean."""
     middle = np.einsum("fk->f", means) / means.shape[1]
     directions = means - middle[:, None]
     return directions, -middle @ directions

@@ -24,7 +24,7 @@ class Chunk(NamedTuple):
 
 
 class ChunksOnDemand(Sequence[Chunk]):
-    """Each is made when it is wanted, and then let go."""
+    """Makes each chunk when it is wanted, and then lets it go."""
 
     def __init__(self, make: Callable[[int], Chunk], count: int) -> None:
         self._make, self._numbers = make, range(count)
@@ -44,7 +44,7 @@ def fit_svm(
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The weights (features, classes) and the intercepts. The chunks' rows must be in random order."""
+    """Returns the weights (features, classes) and intercepts. The rows must be in random order."""
     classes = len(positive_costs)
     weights = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
     intercepts = np.zeros(classes, dtype=np.float32)
@@ -64,7 +64,7 @@ def fit_svm(
 
 
 def totals_by_class(chunks: Sequence[Chunk], classes: int, weighted: bool) -> np.ndarray:
-    """For each feature (rows) and class (columns): the sum of its values, or how many messages have it."""
+    """Sums the values, or counts the messages, for each feature (rows) and class (columns)."""
     totals = np.zeros((chunks[0].features.shape[1], classes), dtype=np.float32)
     for features, targets, rows in chunks:
         _add_up(features.indptr, features.indices, features.data, weighted, targets, rows, totals)
@@ -126,7 +126,7 @@ def _descend(
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _add_scores(columns: np.ndarray, values: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
-    """Four features at a time, so that the processor waits for their weights together."""
+    """Adds four features at a time, so that the processor waits for their weights together."""
     rest = len(columns) % 4
     for at in range(rest):
         for k in range(len(scores)):

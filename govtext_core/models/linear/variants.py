@@ -80,7 +80,7 @@ class NbSvm(Linear):
 
 
 def _seen_by(number: int, ratios: np.ndarray, chunks: Sequence["Chunk"], batch: int) -> "Chunk":
-    """A batch as one class's machine sees it."""
+    """Returns a batch as one class's machine sees it."""
     features, targets, _ = chunk = chunks[batch]
     values = features.data * ratios.take(features.indices)
     weighed = csr_array((values, features.indices, features.indptr), features.shape)

@@ -26,17 +26,17 @@ class Teacher:
         self.chances = lengths / lengths.sum()
 
     def softened(self, answers: np.ndarray) -> np.ndarray:
-        """The training labels, on the scale of the teacher's probabilities."""
+        """Returns the training labels, on the scale of the teacher's probabilities."""
         return (answers + self._own_probabilities) / 2
 
     def leanings(self, words: list[str]) -> np.ndarray:
-        """How far each word, on its own, moves the teacher towards each class."""
+        """Returns how far each word, on its own, moves the teacher towards each class."""
         scores = np.log(self._probabilities(pd.DataFrame({"title": "", "body": ["", *words]}, dtype=object)))
         scores = scores[1:] - scores[0]
         return scores - scores.mean(axis=1, keepdims=True)
 
     def excerpts(self, count: int, rng: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
-        """Messages cut from one text or two, and the teacher's probabilities for them."""
+        """Returns messages cut from one text or two, and the teacher's probabilities for them."""
         titles, bodies = [], []
         for (one, other), draws in zip(
             rng.choice(len(self.bodies), (count, 2), p=self.chances), rng.random((count, 7)), strict=True

@@ -17,7 +17,7 @@ def zero_padding(values: Tensor, mask: Tensor) -> Tensor:
 
 
 def max_pool(values: Tensor, mask: Tensor) -> Tensor:
-    """The maximum over positions; zero for an empty text."""
+    """Returns the maximum over positions, or zero for an empty text."""
     floor = (~mask).unsqueeze(-1) * -1e4  # adding is cheaper than filling, forwards and backwards
     return (values + floor.to(values.dtype)).max(dim=1).values * mask.any(dim=1, keepdim=True)
 
@@ -27,7 +27,7 @@ def mean_pool(values: Tensor, mask: Tensor) -> Tensor:
 
 
 class Convolution(nn.Conv1d):
-    """Over positions, keeping their number."""
+    """Convolves over positions, keeping their number."""
 
     def __init__(self, width: int, filters: int, kernel: int) -> None:
         super().__init__(width, filters, kernel, padding=kernel // 2)
@@ -72,7 +72,7 @@ class Bidirectional(nn.Module):
 
 
 def last_states(states: Tensor, mask: Tensor) -> Tensor:
-    """Each direction's state after it has read the whole text."""
+    """Returns each direction's state after it has read the whole text."""
     is_last = mask & ~functional.pad(mask[:, 1:], (0, 1))
     forwards, backwards = states.chunk(2, dim=-1)
     return torch.cat([zero_padding(forwards, is_last).sum(dim=1), backwards[:, 0] * mask[:, :1]], dim=-1)

@@ -72,11 +72,11 @@ class NetworkModel(Model[S]):
 
     @abstractmethod
     def _ids(self, messages: pd.DataFrame) -> list[list[Ids]]:
-        """For each of the network's inputs, each message's token ids."""
+        """Returns each message's token ids, for each of the network's inputs."""
 
     @abstractmethod
     def _spans(self, messages: pd.DataFrame) -> list[list[list[tuple[int, int]]]]:
-        """Where each token of `_ids` lies in `joined(messages)`."""
+        """Returns where each token of `_ids` lies in `joined(messages)`."""
 
     @property
     def _device(self) -> torch.device:

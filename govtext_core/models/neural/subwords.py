@@ -41,7 +41,7 @@ class Subwords(nn.Module):
         return subwords
 
     def ids(self, texts: Sequence[str], spans: Sequence[list[tuple[int, int]]]) -> list[list[Ids]]:
-        """Two inputs: each text's known n-grams, and for each the word in which it begins."""
+        """Returns two inputs: each text's known n-grams, and for each the word in which it begins."""
         ids: list[Ids] = []
         owners: list[Ids] = []
         for at in batches(texts):

@@ -65,7 +65,7 @@ class WordModel(NetworkModel[S]):
     def _network(self, embedding: nn.Embedding) -> Network: ...
 
     def _passages(self, title: str, body: str) -> list[Passage]:
-        """The text for each of the network's inputs. A mark shows where the title ends."""
+        """Returns the text for each of the network's inputs. A mark shows where the title ends."""
         return [Passage(f"{title}¶{body}" if title else body, 0, self.settings.max_words)]
 
     def _start(self, messages: pd.DataFrame, progress: Progress) -> None:

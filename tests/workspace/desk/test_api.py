@@ -101,6 +101,7 @@ def test_a_token_guards_all_but_the_health_check_and_the_description(router):
     assert set(client.get("/openapi.json").json()["paths"]) == {
         "/health",
         "/departments",
+        "/inputs",
         "/route",
         "/route/batch",
     }
@@ -126,7 +127,7 @@ def test_a_fault_is_logged_without_the_message(client, monkeypatch, capsys):
     assert "ValueError" in log and BUS["body"] not in log
 
 
-def test_the_real_server_answers_and_logs_no_request(router, tmp_path):
+def test_the_real_server_answers_logs_no_request_and_stops_despite_a_stalled_one(router, tmp_path):
     save_router(router, tmp_path / "model")
     program = (
         "import sys, pathlib; from govtext_core import api; from govtext_core.routing import storage;"
@@ -137,7 +138,13 @@ def test_the_real_server_answers_and_logs_no_request(router, tmp_path):
         try:
             address = server.stdout.readline().split()[2].rstrip(";")
             answer = httpx.post(f"{address}/route?note=secret", json=BUS, trust_env=False, timeout=30)
+            with socket.create_connection(("127.0.0.1", httpx.URL(address).port)) as stalled:
+                stalled.sendall(b"POST /route HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{")
+                httpx.get(f"{address}/health", trust_env=False)  # by now the server has taken it up
+                server.terminate()
+                server.wait(30)
         finally:
-            server.terminate()
-        assert server.stdout.read() == ""
+            server.kill()
+        log = server.stdout.read()
+    assert "secret" not in log and "/route" not in log
     assert answer.json()["departments"][0]["name"] == "交通运输"
