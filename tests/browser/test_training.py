@@ -33,6 +33,7 @@ def test_inputs_survive_a_refresh_and_a_promise_that_fails_offers_another(serve,
             tab.page.get_by_role("slider").press("PageDown")
         tab.see("Not saved yet")
         tab.settle()
+    for tab in (analyst, stale):
         tab.page.get_by_role("button", name="Save with the model").dblclick()
         tab.settle()
     analyst.see("Each destination")
