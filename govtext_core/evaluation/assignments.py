@@ -59,6 +59,10 @@ class Assignments:
         classes = self.scores.confusion.index.union(self.corpus.labels.unique()).drop("", errors="ignore")
         return units_of(classes, _known_places(self.corpus))
 
+    @cached_property
+    def functions(self) -> pd.Series:
+        return pd.Series({name: unit.function for name, unit in self.units.items()})
+
     def shown(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Give some of the table's rows the columns that a reader needs, under the reader's names."""
         names = {"label": self.label_title, "predicted": self.predicted_title, "confidence": _("Confidence")}

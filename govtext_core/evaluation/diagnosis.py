@@ -1,5 +1,6 @@
 """Why each misrouted message went astray, from the classes' names and sizes, its text and its precedents."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +13,10 @@ from govtext_core.evaluation.precedents import precedents
 from govtext_core.evaluation.telling_terms import says_little
 
 # Shares of a message's precedents, each of which counts by its similarity.
-_NEARLY_ALL, _MOST, _SOME, _HARDLY_ANY = 0.7, 0.5, 0.15, 0.1
+_NEARLY_ALL, _MOST, _MANY, _HARDLY_ANY = 0.7, 0.5, 0.3, 0.1
 _FEWEST = 3  # precedents that can outvote a label, and messages that make an overlap
+_OFTEN = 0.05  # of a function's messages have many precedents in another, if the two overlap
+_READ_OF_A_FUNCTION, _MOST_READ = 100, 5000
 _SURE, _LIKELY = 0.9, 0.5  # a model's confidence
 _HARD_TO_TELL_APART = 0.2  # of the smaller class's messages go astray between the two
 
@@ -35,10 +38,7 @@ def diagnosed(assignments: Assignments) -> Assignments:
     if "confidence" in astray:
         is_outvoted |= (astray["confidence"] > _SURE) & (votes["predicted"] > 2 * votes["label"])
         is_outvoted &= astray["confidence"] > _LIKELY
-    # Two functions overlap in every district alike, so their places are pooled.
-    sides = astray[["label", "predicted"]].map(lambda name: assignments.units[name].function)
-    goes_there_too, pair = votes["function"] >= _SOME, np.sort(sides.to_numpy(), axis=1).T.tolist()
-    split = (goes_there_too & (votes["label"] > 0)).groupby(pair).transform("sum")
+    overlaps = _overlapping(assignments, labels) & (votes["function"] >= _HARDLY_ANY)
 
     # The first that fits is the cause. A small class has no precedents, so it must not be outvoted.
     rules = [
@@ -50,7 +50,7 @@ def diagnosed(assignments: Assignments) -> Assignments:
         (is_outvoted & (votes["against"] >= _FEWEST), causes.WRONG_LABEL),
         (by_name == causes.CATCH_ALL, causes.CATCH_ALL),
         (is_small["predicted"], causes.TOO_FEW),
-        (goes_there_too & (split >= _FEWEST), causes.OVERLAP),
+        (overlaps, causes.OVERLAP),
         (votes["label"] >= _MOST, causes.SLIP),
     ]
     fits, names = zip(*rules, strict=True)
@@ -75,15 +75,33 @@ def _votes(assignments: Assignments, labels: pd.Series) -> pd.DataFrame:
     astray = assignments.astray
     found = precedents(assignments.corpus, astray.index)
     row, went_to = found["row"], labels.reindex(found["precedent"]).to_numpy()
-    weight = found["similarity"] / found["similarity"].groupby(row).transform("sum")
+    weight = found["share"]
     agrees = {side: went_to == astray.loc[row, side].to_numpy() for side in ("label", "predicted")}
-    functions = pd.Series({name: unit.function for name, unit in assignments.units.items()})
+    functions = assignments.functions
     agrees["function"] = (
         functions.reindex(went_to).to_numpy() == functions[astray.loc[row, "predicted"]].to_numpy()
     )
     votes = pd.DataFrame({side: weight * agrees[side] for side in agrees} | {"against": agrees["predicted"]})
     leader = weight.groupby([row, went_to]).sum().groupby(level=0).max()
     return votes.groupby(row).sum().assign(leader=leader).reindex(astray.index, fill_value=0)
+
+
+def _overlapping(assignments: Assignments, labels: pd.Series) -> pd.Series:
+    """Tell for each row whether, in the corpus at large, like messages go to both of its functions.
+
+    Two functions overlap in every district alike, so their places are pooled.
+    """
+    functions = labels.map(assignments.functions).sample(frac=1, random_state=0)
+    sample = functions.groupby(functions).head(_READ_OF_A_FUNCTION).head(_MOST_READ)
+    found = precedents(assignments.corpus, sample.index)
+    shares = found["share"].groupby([found["row"], functions[found["precedent"]].to_numpy()]).sum()
+    leaning = Counter((sample[row], other) for row, other in shares.index[shares >= _MANY])
+    sizes = sample.value_counts()
+    pairs = {
+        frozenset(pair) for pair, count in leaning.items() if count >= max(_FEWEST, _OFTEN * sizes[pair[0]])
+    }
+    own, other = (assignments.astray[side].map(assignments.functions) for side in ("label", "predicted"))
+    return pd.Series([frozenset(pair) in pairs for pair in zip(own, other, strict=True)], own.index)
 
 
 def _are_small(assignments: Assignments, labels: pd.Series) -> pd.DataFrame:

@@ -18,13 +18,17 @@ _STOCK_SHARE, _FEWEST_STOCK = 0.1, 50  # an n-gram that more messages have belon
 
 
 def precedents(corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
-    """List the most similar labelled messages of each row, as `row`, `precedent` and `similarity`."""
+    """List the most similar labelled messages of each row, as `row`, `precedent` and `similarity`.
+
+    `share` is a precedent's part of the similarity of all of its row's.
+    """
     labelled = some_rows(corpus.table.index[(corpus.labels != "") & ~corpus.is_copy], _MOST_SEARCHED)
     # A correction changes no text, so the search that was made before it still holds.
     kept = _kept(corpus)
     if (search := kept.get("search")) is None or not search.rows.equals(labelled):
         search = kept["search"] = _Search.among(corpus, labelled)
-    return search.nearest(corpus, rows)
+    found = search.nearest(corpus, rows)
+    return found.assign(share=found["similarity"] / found.groupby("row")["similarity"].transform("sum"))
 
 
 @dataclass

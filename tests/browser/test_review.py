@@ -77,10 +77,11 @@ def test_from_a_cause_down_to_a_message_and_a_correction_from_a_stale_tab(server
     tick_first_row(visitor)
     visitor.see(f"words are typical of {listed['Suggested']}, where it went")
     [row] = saved.open().ids.index[saved.open().ids == listed[saved.roles.id]]
-    entry = Desk(saved, "承办部门").decide(row, "信访局", "a colleague")
+    other = min(set(saved.open().labels) - {listed["Department"], listed["Suggested"]})
+    entry = Desk(saved, "承办部门").decide(row, other, "a colleague")
     visitor.select("Correct the label to", listed["Suggested"])
-    visitor.see("has just become 信访局")
-    assert saved.open().labels[row] == "信访局"
+    visitor.see(f"has just become {other}")
+    assert saved.open().labels[row] == other
     decisions.undo(saved, [entry], "a colleague")
 
 
@@ -101,7 +102,8 @@ def test_every_view_serves_the_other_meanings(server, visit, saved, run):
     visitor.see("CW26000002 (1)")
     choose(visitor, "建议与人工决定不一致")
     visitor.see("分办台还没有")
-    entry = Desk(saved, "承办部门").decide(0, "信访局", "test", run=run)
+    other = min(set(table["承办部门"]) - {table.at[0, "承办部门"]})
+    entry = Desk(saved, "承办部门").decide(0, other, "test", run=run)
     visitor.open("review?meaning=desk")
     visitor.see("1 条留言中错分 1 条")
     decisions.undo(saved, [entry], "test")
@@ -142,11 +144,11 @@ def test_a_merge_reaches_the_review_and_the_report(server, visit, saved):
 def test_a_changed_policy_is_saved_with_the_model(server, visit, run):
     visitor, before = visit(server, "policy"), run.router.policy
     visitor.page.get_by_role("slider").press("Home")
-    visitor.see("where 70.0% was promised")
+    visitor.see("where 50.0% was promised")
     assert run.router.policy == before
     visitor.click("Save with the model")
-    visitor.see("now promises 70.0%")
-    assert run.router.policy.accuracy == 0.7
+    visitor.see("now promises 50.0%")
+    assert run.router.policy.accuracy == 0.5
     assert run.router.policy.route_from < before.route_from
 
 
