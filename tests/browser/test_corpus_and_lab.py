@@ -32,7 +32,7 @@ def saved(server):
     table = pd.concat([table, table.head(1).assign(department="教育文体")], ignore_index=True)
     is_transport = table["department"] == "交通运输"
     table["content"] = (
-        "市民来电反映" + table["content"] + is_transport.map({True: "，请交通运输核实", False: ""})
+        "市民来电反映" + table["content"] + is_transport.map({True: "，已转交通运输办理", False: ""})
     )
     table["情感倾向"] = ["负面" if row % 3 else "中性" for row in table.index]
     table["留言时间"] = pd.Timestamp("2026-03-02 09:00") + pd.to_timedelta(table.index % 10, "D")
@@ -89,7 +89,7 @@ def test_every_chart_of_the_corpus_leads_to_its_messages(server, saved, visit):
     visitor.see(f"司机 · {(with_term['department'] == '交通运输').sum()} messages")
 
     view(visitor, "Search")
-    enter(visitor, "Words in the title", "来电 -核实", choose=False)
+    enter(visitor, "Words in the title", "来电 -已转", choose=False)
     visitor.see("61 messages")
     enter(visitor, "department", "教育文体")
     visitor.see("41 messages")
@@ -112,13 +112,13 @@ def test_every_chart_of_the_corpus_leads_to_its_messages(server, saved, visit):
 def test_the_analyst_mends_the_corpus_without_touching_its_cells(server, saved, visit):
     visitor, cells = visit(server, f"corpus?corpus={saved.id}&view=phrases"), saved.open().table.copy()
     tick_first_row(visitor, 1)
-    visitor.see("请交通运输核实 · 50 messages")
+    visitor.see("已转交通运输办理 · 50 messages")
     visitor.page.get_by_role("button", name="Strip the ticked").last.click()
     visitor.see("None was found.")
     tick_first_row(visitor, 0)
     visitor.click("Strip the ticked")
     expect(visitor.page.get_by_text("None was found.")).to_have_count(2)
-    assert now(saved).open().preparation.stripped == ("请交通运输核实", "市民来电反映")
+    assert now(saved).open().preparation.stripped == ("已转交通运输办理", "市民来电反映")
 
     view(visitor, "Edit classes")
     enter(visitor, "Classes to change", "环保")

@@ -8,7 +8,7 @@ from govtext_core.corpus.corpus import Corpus, Curation
 from govtext_core.corpus.curating import as_in_the_file, with_names, word_list
 from govtext_core.explore import terms
 from govtext_core.explore.overview import Replies, cross_table, length_bands, periods
-from govtext_core.explore.phrases import GIVEAWAY, STOCK, telling_phrases
+from govtext_core.explore.phrases import GIVEAWAY, STOCK, request_addressees, telling_phrases
 from govtext_core.explore.repeats import repeat_groups, repeated_rows
 from govtext_core.explore.search import holding, search
 from govtext_core.i18n import UserError
@@ -104,15 +104,21 @@ def hotline():
     """Operators open and close every order alike. One department has a single order."""
     table = samples.table()
     table.loc[0, "department"] = "市气象局"
-    table["content"] = "市民来电反映" + table["content"] + "，请" + table["department"] + "核实"
+    table["content"] = "市民来电反映" + table["content"] + "，已转" + table["department"] + "办理"
     return Corpus(table, samples.ROLES)
 
 
 def test_stock_phrases_and_giveaways_are_found_and_subjects_are_not(hotline):
     found = telling_phrases(hotline).groupby("kind")["phrase"].agg(set)
     assert found[STOCK] == {"市民来电反映"}
-    assert found[GIVEAWAY] == {f"请{name}核实" for name in hotline.labels}
+    assert found[GIVEAWAY] == {f"已转{name}办理" for name in hotline.labels}
     assert GIVEAWAY not in set(telling_phrases(samples.corpus())["kind"])
+
+
+def test_closing_requests_are_counted_by_their_addressee():
+    endings = ["请交警核实处理", "请交警处理", "请城管核实", "谢谢"]
+    corpus = corpus_of([f"路口的红绿灯坏了三天，{ending}" for ending in endings])
+    assert request_addressees(corpus).to_dict() == {"交警": 0.5, "城管": 0.25}
 
 
 def test_english_stock_phrases_need_no_labels():
@@ -123,7 +129,7 @@ def test_english_stock_phrases_need_no_labels():
 def test_a_stripped_giveaway_no_longer_steers_the_model(hotline):
     stripped = replace(hotline, curation=Curation(stripped=tuple(telling_phrases(hotline)["phrase"])))
     assert GIVEAWAY not in set(telling_phrases(stripped)["kind"])
-    asked = samples.messages("附近居民希望解决，请交通运输核实", "附近居民希望解决，请教育文体核实")
+    asked = samples.messages("附近居民希望解决，已转交通运输办理", "附近居民希望解决，已转教育文体办理")
     assert train(hotline).router.route(asked)["predicted"].tolist() == ["交通运输", "教育文体"]
     assert train(stripped).router.route(asked)["confidence"].nunique() == 1
 
