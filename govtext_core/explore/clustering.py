@@ -18,7 +18,7 @@ _FAINT = 0.004  # smaller parts of a mean vector are dropped, which keeps a larg
 
 
 def cluster(vectors: csr_array, threshold: float, progress: Progress = SILENT) -> np.ndarray:
-    """A group number for each row. Groups merge while their members' mean similarity reaches `threshold`."""
+    """Give each row a group. Groups merge while their members' mean similarity reaches `threshold`."""
     progress(N_("Grouping the messages"))
     links = _links(vectors)
     groups, pairs = np.arange(vectors.shape[0]), links
@@ -33,7 +33,7 @@ def cluster(vectors: csr_array, threshold: float, progress: Progress = SILENT) -
 
 
 def mean_vectors(vectors: csr_array, groups: np.ndarray, wanted: np.ndarray | None = None) -> csr_array:
-    """Row g is the mean of group g. `wanted` marks the members of the groups that are needed."""
+    """Return each group's mean as the row of its number. `wanted` marks the members of those needed."""
     rows = np.arange(len(groups)) if wanted is None else np.flatnonzero(wanted)
     shares = (1 / np.bincount(groups)[groups[rows]]).astype(np.float32)
     centres = csr_array((shares, (groups[rows], rows)), shape=(len(groups), len(groups))) @ vectors
@@ -43,7 +43,7 @@ def mean_vectors(vectors: csr_array, groups: np.ndarray, wanted: np.ndarray | No
 
 
 def products(left: csr_array, right: csr_array, pairs: np.ndarray) -> np.ndarray:
-    """The dot product of each pair: a row of `left` and a row of `right`."""
+    """Return the dot product of each pair: a row of `left` and a row of `right`."""
     from govtext_core.explore.dot_products import dot_products  # numba is slow to import
 
     ones, others = ((rows.indptr, rows.indices, rows.data) for rows in (left, right))
@@ -73,9 +73,9 @@ def _distinct(pairs: np.ndarray) -> np.ndarray:
 
 
 def _merged(pairs: np.ndarray, similarity: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Each group's new number. Two that like each other best merge, and the smaller joins the larger.
+    """Return each group's new number. Of two that are each other's nearest, the smaller joins the larger.
 
-    Others that like the larger best join too, until it has doubled: so the rounds are few.
+    Others whose nearest is the larger join too, until it has doubled: so the rounds are few.
     """
     # Ties are broken at random, or a chain of identical messages would merge one pair a round.
     order = np.lexsort((np.random.default_rng(0).random(len(similarity)), -similarity))
@@ -93,12 +93,12 @@ def _merged(pairs: np.ndarray, similarity: np.ndarray, sizes: np.ndarray) -> np.
 
 
 def _settled(vectors: csr_array, groups: np.ndarray, links: np.ndarray, threshold: float) -> np.ndarray:
-    """An early merge can trap a row in a small group. Each moves to the linked group that draws it most."""
+    """An early merge can trap a row in a small group. Each moves to the linked group that suits it best."""
     rows = np.arange(len(groups))
     ends = np.hstack([links, links[::-1], [rows, rows]])
     row, group = pd.DataFrame({"row": ends[0], "group": groups[ends[1]]}).drop_duplicates().to_numpy().T
     sizes, own = np.bincount(groups)[group], groups[row] == group
     total = sizes * products(vectors, mean_vectors(vectors, groups), np.array([row, group]))
-    draw = (total - own) - threshold * (sizes - own)  # a row does not count towards its own group
-    order = np.lexsort((~own, -draw, row))
+    gain = (total - own) - threshold * (sizes - own)  # a row does not count towards its own group
+    order = np.lexsort((~own, -gain, row))
     return group[order][np.searchsorted(row[order], rows)]

@@ -1,11 +1,11 @@
 """The columns that tell a message's type, category, place and unit."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.message_vectors import kept_with_messages
 from govtext_core.explore.overview import labels_in
 from govtext_core.tables.header_words import meaning_of
 from govtext_core.tables.profiles import profiles_of
@@ -31,24 +31,26 @@ class Facets:
     def place(self) -> str | None:
         return next(iter(self.places), None)
 
-    @classmethod
-    def of(cls, corpus: Corpus) -> Self:
-        roles, table = corpus.roles, corpus.table
-        columns = [name for name in label_columns(table, roles) if name not in roles.places]
-        units = [name for name in columns if _names_units(table, name)]
-        columns = [name for name in columns if name not in units]
-        types = [name for name in columns if _names_types(table, name)]
-        feelings = {"attitude", "rating", "department"}
-        categories = [
-            name
-            for name in columns
-            if name not in types[:1]
-            and not (groups := meaning_of(name).groups) & feelings
-            and (name == roles.label or groups & {"category", "label"})
-        ]
-        places = tuple(name for name in roles.places if table[name].nunique() <= _MOST_PLACES)
-        type_, category, unit = (next(iter(names), None) for names in (types, categories, units))
-        return cls(type_, category, places, unit, reply_time_column(table, roles))
+
+@kept_with_messages
+def facets_of(corpus: Corpus) -> Facets:
+    """Choose the columns by their names. Of several, it is the label column or else the first."""
+    roles, table = corpus.roles, corpus.table
+    columns = [name for name in label_columns(table, roles) if name not in roles.places]
+    units = [name for name in columns if _names_units(table, name)]
+    columns = [name for name in columns if name not in units]
+    types = [name for name in columns if _names_types(table, name)]
+    feelings = {"attitude", "rating", "department"}
+    categories = [
+        name
+        for name in columns
+        if name not in types[:1]
+        and not (groups := meaning_of(name).groups) & feelings
+        and (name == roles.label or groups & {"category", "label"})
+    ]
+    places = tuple(name for name in roles.places if table[name].nunique() <= _MOST_PLACES)
+    type_, category, unit = (next(iter(names), None) for names in (types, categories, units))
+    return Facets(type_, category, places, unit, reply_time_column(table, roles))
 
 
 def _names_units(table: pd.DataFrame, column: str) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
-from weakref import finalize
 
 import numpy as np
 import pandas as pd
@@ -19,21 +18,24 @@ _BATCH = 512  # texts, which `count_ngrams` has the bits to tell apart
 
 
 def kept_with_messages(derive: Callable[[Corpus], T]) -> Callable[[Corpus], T]:
-    """Remember the result while `corpus.messages` lives, which a corpus with corrected labels takes over."""
-    kept: dict[int, T] = {}
+    """Keep the result in `corpus.derived`, which a corpus with corrected labels takes over."""
 
     @wraps(derive)
     def remembered(corpus: Corpus) -> T:
-        if (key := id(messages := corpus.messages)) not in kept:
-            kept[key] = derive(corpus)
-            finalize(messages, kept.pop, key, None)
-        return kept[key]
+        if derive not in corpus.derived:
+            corpus.derived[derive] = derive(corpus)
+        return corpus.derived[derive]
 
     return remembered
 
 
+def wording_vectors(preparation: Preparation, messages: pd.DataFrame) -> csr_array:
+    """Return a vector of length one for each message, over the character n-grams that two or more hold."""
+    return shared_vectors(ngram_counts(preparation, messages))[0]
+
+
 def openings(preparation: Preparation, messages: pd.DataFrame, characters: int) -> list[str]:
-    """Prepared texts: the title, which counts twice, and the start of the body, where the matter is named."""
+    """Prepare each title, which counts twice, with the start of its body, where the matter is named."""
     pairs = zip(messages["title"].tolist(), messages["body"].tolist(), strict=True)
     return preparation.texts([f"{title}  {title}  {body[:characters]} " for title, body in pairs])
 
@@ -50,7 +52,7 @@ def ngram_counts(preparation: Preparation, messages: pd.DataFrame) -> csr_array:
 
 
 def holders(counts: csr_array) -> np.ndarray:
-    """How many rows have each column."""
+    """Count the rows that have each column."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
@@ -59,14 +61,14 @@ def rarity(counts: csr_array) -> np.ndarray:
 
 
 def weighted(counts: csr_array, rarities: np.ndarray) -> csr_array:
-    """Rows of length one, made in place."""
+    """Weight the counts by TF-IDF and scale each row to length one, in place."""
     counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
     counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
     return counts
 
 
 def shared_vectors(counts: csr_array) -> tuple[csr_array, np.ndarray]:
-    """Weighted rows of the columns that two rows or more have, and those columns' numbers in `counts`."""
+    """Weight the columns that two rows or more have. Return them, and their numbers in `counts`."""
     columns = np.flatnonzero(holders(counts) > 1)
     shared = counts[:, columns]
     shared.sort_indices()

@@ -112,7 +112,7 @@ def opening_texts(corpus: Corpus, wanted: pd.Series | bool = True) -> pd.Series:
 
 
 def _hashes(characters: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Of each stretch of characters, wherever it stands and however the segmenter has cut it."""
+    """Hash each stretch of characters alike, wherever it stands and however the segmenter has cut it."""
 
     def powers(base: int) -> np.ndarray:
         return np.full(len(characters), base, np.uint64).cumprod()

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.facets import Facets, values_in
+from govtext_core.explore.facets import facets_of, values_in
 from govtext_core.explore.group_edits import Kind
 from govtext_core.explore.groups import Groups
 from govtext_core.explore.heat import rank
@@ -82,5 +82,5 @@ def find_groups(corpus: Corpus, progress: Progress = SILENT) -> dict[Kind, Group
 
 def rankings(corpus: Corpus, found: dict[Kind, Groups]) -> dict[Kind, pd.DataFrame]:
     """Rank each kind of group over the whole corpus."""
-    unit, period = Facets.of(corpus).unit, Period.covered(corpus.times)
+    unit, period = facets_of(corpus).unit, Period.covered(corpus.times)
     return {kind: ranking(corpus, kind, groups, unit, period) for kind, groups in found.items()}

@@ -43,5 +43,5 @@ def find_topics(corpus: Corpus, count: int, progress: Progress = SILENT) -> Grou
 
 
 def _apart(terms: list[str]) -> list[str]:
-    """Without those that hold a better one, or are part of it."""
+    """Leave out the terms that hold a better one, or are part of it."""
     return [term for at, term in enumerate(terms) if not any(term in it or it in term for it in terms[:at])]

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.explore.facets import Facets
+from govtext_core.explore.facets import facets_of
 from govtext_core.explore.group_edits import Kind, edited
 from govtext_core.explore.groups import Groups
 from govtext_core.explore.rankings import headers, ranking
@@ -28,7 +28,7 @@ def batch_incidents(saved: SavedCorpus, rows: pd.Index) -> None:
     if not (len(rows) and saved.roles.time and (folder := computed(Incidents(corpus_id=saved.id)))):
         return
     corpus, groups = saved.open(), edited(Groups.load(folder), stored_edits(saved, "incidents").values())
-    ranked = ranking(corpus, "incidents", groups, Facets.of(corpus).unit)
+    ranked = ranking(corpus, "incidents", groups, facets_of(corpus).unit)
     if (ranked := ranked[ranked.index.isin(groups.within(rows).members["group"])]).empty:
         return
     section(_("Incidents in this batch: {n}", n=len(ranked)))

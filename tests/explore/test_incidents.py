@@ -8,7 +8,7 @@ import pytest
 
 from govtext_core.cli import main
 from govtext_core.corpus.corpus import Corpus, read_corpus
-from govtext_core.explore.facets import Facets, in_place
+from govtext_core.explore.facets import Facets, facets_of, in_place
 from govtext_core.explore.group_edits import edited
 from govtext_core.explore.groups import Groups
 from govtext_core.explore.hotspots import find_matters
@@ -118,7 +118,7 @@ def test_a_matter_comes_back_only_after_an_answer():
 
 
 def test_the_sample_has_a_type_and_a_unit():
-    assert Facets.of(read_corpus(SAMPLE)) == Facets("留言意图", None, (), "承办部门", None)
+    assert facets_of(read_corpus(SAMPLE)) == Facets("留言意图", None, (), "承办部门", None)
 
 
 def grouped(*groups):

@@ -1,7 +1,7 @@
 """The figures that open the bulletin, and the overview of a corpus."""
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.facets import Facets, values_in
+from govtext_core.explore.facets import facets_of, values_in
 from govtext_core.i18n import _
 from govtext_core.reports.bulletin import wording
 from govtext_core.reports.bulletin.coverage import Coverage
@@ -11,7 +11,7 @@ from govtext_core.reports.document import Figure, Scope
 
 def headline_figures(corpus: Corpus, coverage: Coverage | None = None) -> list[Figure]:
     """Return the volume, each facet's leader and the time to reply, by default for the whole corpus."""
-    coverage, facets = coverage or Coverage.of(corpus, Scope()), Facets.of(corpus)
+    coverage, facets = coverage or Coverage.of(corpus, Scope()), facets_of(corpus)
     figures = [Figure(_("Messages"), f"{len(coverage.rows):,}", _trend(coverage))]
     leading = {_("Commonest type"): facets.type, _("Commonest category"): facets.category}
     leading |= {_("Busiest place"): facets.place, _("Busiest unit"): facets.unit}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.facets import Facets, values_in
+from govtext_core.explore.facets import facets_of, values_in
 from govtext_core.explore.group_edits import Kind
 from govtext_core.explore.groups import Groups
 from govtext_core.i18n import _
@@ -33,7 +33,7 @@ def bulletin_report(
     `found` has the whole corpus's incidents and matters. `deadline` is in working days. `desk` is the
     corpus under the desk's label column, and what the model said of its rows as they came.
     """
-    coverage, facets = Coverage.of(corpus, scope), Facets.of(corpus)
+    coverage, facets = Coverage.of(corpus, scope), facets_of(corpus)
     parts = [
         sections.volume(corpus, coverage),
         sections.breakdown(_("Types of message"), corpus, coverage, facets.type, drawn=True),

@@ -6,7 +6,7 @@ import streamlit as st
 from govtext_core.charts.columns import column_chart
 from govtext_core.charts.trends import hours_chart
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.facets import Facets
+from govtext_core.explore.facets import facets_of
 from govtext_core.explore.group_edits import Kind, edited
 from govtext_core.explore.groups import Groups, opening_line
 from govtext_core.explore.hotspots import FEWEST, Grain
@@ -37,7 +37,7 @@ def ranked_groups(saved: SavedCorpus, kind: Kind) -> None:
         task = _choose_task(saved, kind)
     if not (folder := computed(task)):
         return
-    found, edits, facets = Groups.load(folder), stored_edits(saved, kind), Facets.of(corpus)
+    found, edits, facets = Groups.load(folder), stored_edits(saved, kind), facets_of(corpus)
     if kind == "incidents" and found.members.empty:
         st.info(
             _("No burst of messages about one thing in one place was found. These are the standing matters.")

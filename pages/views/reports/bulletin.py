@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import Field
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.facets import Facets
+from govtext_core.explore.facets import facets_of
 from govtext_core.explore.group_edits import Kind, edited
 from govtext_core.explore.groups import Groups
 from govtext_core.explore.periods import Period
@@ -34,7 +34,7 @@ _Deadline = Annotated[int, Field(ge=0, le=365)]
 
 def bulletin(saved: SavedCorpus) -> None:
     corpus = saved.open()
-    facets = Facets.of(corpus)
+    facets = facets_of(corpus)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         scope, deadline = _choose_dates(corpus), DEADLINE
         if facets.replied:
