@@ -17,9 +17,7 @@ from govtext_core.files import atomic
 from govtext_core.i18n import UserError
 from govtext_core.paths import ASSETS
 from govtext_core.tables.roles import Roles
-from govtext_core.workspace.opening import SUSPECT_CHECKED as SUSPECT_CHECKED
 from govtext_core.workspace.opening import TABLE, Version, View, forget_corpora, open_view, storable
-from govtext_core.workspace.opening import with_corrections as with_corrections
 from govtext_core.workspace.store import Workspace
 
 SAMPLE = ASSETS / "demo" / "messages_zh.csv"
