@@ -2,8 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.message_vectors import wording_vectors
 from govtext_core.routing.router import Router
 from govtext_core.text.preparation import joined
 
@@ -25,10 +27,11 @@ def most_informative(corpus: Corpus, router: Router | None) -> pd.Index:
     messages = messages.loc[repeats.sort_values(kind="stable").index[:POOL]]
     texts = corpus.preparation.texts([text[:_HEAD] for text in joined(messages)])
     worded = np.array([any(map(str.isalpha, text)) for text in texts], dtype=bool)
-    messages, texts = messages[worded], [text for text, kept in zip(texts, worded, strict=True) if kept]
-    if len(messages) <= _CLUSTERS:
+    if len(messages := messages[worded]) <= _CLUSTERS:
         return messages.index
-    pool = _subjects(texts, corpus.language == "zh").set_axis(messages.index).assign(repeat=repeats)
+    if (vectors := wording_vectors(corpus.preparation, messages)).shape[1] < 2:  # nothing in common
+        return messages.index
+    pool = _subjects(vectors).set_axis(messages.index).assign(repeat=repeats)
     pool["turn"] = -pool.groupby("subject")["subject"].transform("size")
     if router:
         runner_up, leader = np.sort(router.predict_proba(messages), axis=1)[:, -2:].T
@@ -38,16 +41,12 @@ def most_informative(corpus: Corpus, router: Router | None) -> pd.Index:
     return pool.sort_values(["repeat", "round", "turn"]).index
 
 
-def _subjects(texts: list[str], is_chinese: bool) -> pd.DataFrame:
+def _subjects(vectors: csr_array) -> pd.DataFrame:
     """Return each text's cluster, and its distance from the middle of it."""
     from sklearn.cluster import KMeans
     from sklearn.decomposition import TruncatedSVD
-    from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.preprocessing import normalize
 
-    sizes = (1, 2) if is_chinese else (3, 4)
-    terms = TfidfVectorizer(analyzer="char_wb", ngram_range=sizes, sublinear_tf=True, max_features=30_000)
-    vectors = terms.fit_transform(texts)
     places = normalize(TruncatedSVD(min(64, *vectors.shape), random_state=0).fit_transform(vectors))
     clusters = min(_CLUSTERS, len(np.unique(places.round(4), axis=0)))
     distances = KMeans(clusters, random_state=0).fit_transform(places)

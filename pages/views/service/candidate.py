@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from govtext_core.corpus.label_heading import label_heading
 from govtext_core.evaluation.comparison import paired_gain
 from govtext_core.evaluation.metrics import Scores
 from govtext_core.i18n import _
@@ -55,7 +56,8 @@ def show_trial(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> No
         )
     elif detail == "messages":
         said = pd.DataFrame(
-            {_("Label"): serving["label"]} | {name: one["predicted"] for name, one in sides.items()}
+            {label_heading(desk.corpus): serving["label"]}
+            | {name: one["predicted"] for name, one in sides.items()}
         )
         show_messages(desk.corpus, said[serving["predicted"] != candidate["predicted"]], "trial_messages")
 
