@@ -24,6 +24,7 @@ from govtext_core.text.segmenting import any_of
 _NAMERS = 12  # the most typical messages of a group, whose phrases are tried for its title
 _TERMS = 4
 _LONGEST = 30  # bytes in a term: ten Chinese characters, or a few English words
+_FAINT = 0.2  # of the weight of a group's best phrase: a lighter one is a word such as "about"
 _STOCK = 0.1  # a phrase that this share of all messages hold says little about any group
 
 
@@ -121,6 +122,7 @@ def _weightiest(
     is_large = sizes[uses["group"]] > _STOCK / 2 * len(phrases.rows)
     if stock := any_of(uses["phrase"][phrases.is_stock(_STOCK)[columns]], language):
         uses = uses[uses["phrase"].map(stock.search).isna() | is_large]
+    uses = uses[uses["weight"] >= _FAINT * uses.groupby("group")["weight"].transform("max")]
     best = uses.sort_values("weight", ascending=False, kind="stable").groupby("group").head(3 * _TERMS)
     return best.groupby("group")["phrase"].agg(list).to_dict()
 

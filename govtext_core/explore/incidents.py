@@ -14,11 +14,11 @@ from scipy.sparse import csr_array
 from scipy.special import bdtrc
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.follow_ups import voices
 from govtext_core.explore.groups import Groups, as_name, describe
 from govtext_core.explore.message_vectors import holders
 from govtext_core.explore.phrase_vectors import Phrases, opening_texts
 from govtext_core.explore.place_names import Places
+from govtext_core.explore.voices import voices
 from govtext_core.explore.word_lists import listed_words
 from govtext_core.i18n import N_
 from govtext_core.progress import SILENT, Progress

@@ -5,10 +5,10 @@ import re
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.follow_ups import linked, quoted_numbers, thread_keys
 from govtext_core.explore.groups import Groups, as_name, opening_line
 from govtext_core.explore.phrase_vectors import opening_texts
 from govtext_core.explore.place_names import Places
+from govtext_core.explore.voices import linked, quoted_orders, thread_keys
 from govtext_core.explore.word_lists import any_listed
 from govtext_core.tables.cells import as_times
 from govtext_core.tables.roles import reply_time_column
@@ -65,7 +65,7 @@ def _say_so(corpus: Corpus, rows: pd.Index) -> pd.Series:
 
     bodies, quoting = (
         normalise(corpus.messages["body"][rows].tolist()),
-        rows.isin(quoted_numbers(corpus).index),
+        rows.isin(quoted_orders(corpus).index),
     )
     return pd.Series([*map(says_so, bodies, quoting)], rows, dtype=bool)
 

@@ -24,7 +24,7 @@ def volume(corpus: Corpus, coverage: Coverage) -> Section:
         return Section(title, pd.DataFrame(), paragraphs=(_("In all, {n:,} messages came.", n=count),))
     period, busy, times = coverage.period, coverage.busy, corpus.times[coverage.rows]
     sentences = [_("{period}: {n:,} messages came.", period=wording.days(period), n=count)]
-    if busy and busy.days > 1:
+    if busy and 1 < busy.days <= count:  # a rate under one a day says little
         inside = int(busy.holds(times).sum())
         rate = f"{inside / busy.days:,.1f}"
         sentences.append(

@@ -2,22 +2,20 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.duplicates import linked_groups
+from govtext_core.corpus.follow_ups import quoted_numbers
 from govtext_core.explore.heat import writers
 
-_NUMBER = r"[A-Za-z]{0,6}-?\d[\d-]{5,}\d"
-_SHORTEST = 8  # characters in a quoted number: a shorter one could be an amount
 _TITLE = "《([^《》]{8,})》"
 
 
-def quoted_numbers(corpus: Corpus) -> pd.Series:
+def quoted_orders(corpus: Corpus) -> pd.Series:
     """Return the order numbers that each row quotes: any shaped like the file's own, in it or not."""
-    ids = corpus.text(corpus.roles.id)
-    numbers = corpus.messages["body"].str.findall(_NUMBER).explode().dropna().astype("str")
-    numbers = numbers[(numbers.str.len() >= _SHORTEST) & (numbers != ids[numbers.index])]
+    ids, numbers = corpus.text(corpus.roles.id), quoted_numbers(corpus.messages)
+    numbers.index = corpus.table.index[numbers.index]
+    numbers = numbers[numbers != ids[numbers.index]]
     return numbers[_shapes(numbers).isin(_shapes(ids))]
 
 
@@ -27,7 +25,7 @@ def thread_keys(corpus: Corpus) -> list[pd.Series]:
     quoted = (titles + corpus.messages["body"]).str.findall(_TITLE).explode().dropna().astype("str")
     # A title that several orders have does not say which of them is meant.
     quoted = quoted[quoted.isin(titles.drop_duplicates(keep=False))]
-    return [pd.concat([corpus.ids, quoted_numbers(corpus)]), pd.concat([titles[titles.isin(quoted)], quoted])]
+    return [pd.concat([corpus.ids, quoted_orders(corpus)]), pd.concat([titles[titles.isin(quoted)], quoted])]
 
 
 def voices(corpus: Corpus) -> pd.Series:
@@ -42,9 +40,9 @@ def linked(rows: pd.Index, keys: list[pd.Series]) -> pd.Series:
     firsts = [
         place.groupby(key.to_numpy()).transform("first") for place, key in zip(places, keys, strict=True)
     ]
-    ends = np.concatenate(places), np.concatenate(firsts)
-    links = coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
-    return pd.Series(connected_components(links, directed=False)[1], rows)
+    return pd.Series(
+        linked_groups(np.array([np.concatenate(places), np.concatenate(firsts)]), len(rows)), rows
+    )
 
 
 def _shapes(numbers: pd.Series) -> pd.Series:
