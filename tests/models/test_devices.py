@@ -7,6 +7,7 @@ from torch import nn
 
 from govtext_core import load_router, save_router, train
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.models.neural.examples import Examples
 from govtext_core.pretrained import devices
 from tests import samples
 from tests.models.test_contract import quick_plan
@@ -40,6 +41,23 @@ def test_predicting_and_explaining_make_do_with_little_memory(run):
     with run.router.model.network_.head.register_forward_pre_hook(refuse_large_batches):
         cramped = run.router.route(messages)
     assert cramped[["predicted", "keywords"]].equals(roomy[["predicted", "keywords"]])
+
+
+@pytest.mark.parametrize(
+    "name", ["btcam", "hybrid", "cst-sca", "fasttext", "textcnn", "bilstm-att", "textrnn", "dpcnn"]
+)
+def test_a_network_leaves_no_tensor_behind_and_never_looks_at_a_value(name):
+    """The meta device has no values, and refuses tensors from the CPU as a card does."""
+    run = train(samples.corpus(5), quick_plan(name, epochs=1))
+    model = run.router.model
+    examples = Examples.of(
+        model._ids(run.corpus.preparation.messages(run.corpus.messages)), torch.device("meta")
+    )
+    network, batch = model.network_.to("meta").train(), next(examples.batches(4, few_shapes=True))
+    for module in network.modules():
+        module.sparse = False  # as on a card
+    network(batch.fields).sum().backward()
+    assert all(weight.grad.is_meta for weight in network.parameters() if weight.requires_grad)
 
 
 def test_a_card_that_the_build_has_no_code_for_is_passed_over(monkeypatch):
