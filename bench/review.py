@@ -28,7 +28,7 @@ def flips_found(corpus: Corpus, seed: int) -> float:
 
 def policy_figures(corpus: Corpus, others: dict[str, pd.DataFrame], seed: int) -> dict[str, float]:
     run = train(corpus, Plan(seed=seed, splitting=Splitting(seed=seed)))
-    test = stored_answers(run.predictions, decision_basis(run.router, corpus, run.predictions.index))
+    test = stored_answers(run.predictions, decision_basis(run.router, corpus, run.predictions))
     figures = {"calibration error": calibration_error(test)}
     for promise in (0.95, 0.98):
         outcome = policy_outcome(test, run.router.promising(promise).policy)

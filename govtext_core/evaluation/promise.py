@@ -6,38 +6,46 @@ import pandas as pd
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.evaluation.metrics import Estimate, proportion
 from govtext_core.routing.answers import Answers, ranking
+from govtext_core.routing.clues import clue_codes
 from govtext_core.routing.novelty import HEAD
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE, Policy
 from govtext_core.routing.router import Router
 from govtext_core.text.preparation import joined
 
+_CONFIDENCES = ["confidence", "second_confidence"]
 _BINS = 10
 _POINTS = 200
 _FEWEST = 20  # rows for a point of the curve
 
 
-def decision_basis(router: Router, corpus: Corpus, rows: pd.Index) -> pd.DataFrame:
-    """Returns what the stored answers to these rows lack for any policy to be played through on them.
-
-    That is `familiar`, and for a model of format 1 or 2 also the exact confidences, on which it decides.
-    """
-    messages, preparation = corpus.messages.loc[rows], router.model.preparation
+def decision_basis(router: Router, corpus: Corpus, answered: pd.DataFrame) -> pd.DataFrame:
+    """Returns all that any policy would decide on, for the rows of a table from `Router.tested`."""
+    messages, preparation = corpus.messages.loc[answered.index], router.model.preparation
     openings = preparation.messages(messages.assign(body=messages["body"].str.slice(0, 4 * HEAD)))
-    basis = pd.DataFrame({"familiar": router.novelty.grades(joined(openings), preparation.language)}, rows)
-    if router.confidence is None:
+    has_clue = {}
+    if stacker := router.stacker:
+        has_clue = {
+            clue: np.array(stacker.clue_texts(clue, messages), dtype=object) != "" for clue in stacker.clues
+        }
+    basis = answered[["predicted", *_CONFIDENCES]].assign(
+        familiar=router.novelty.grades(joined(openings), preparation.language),
+        clues=clue_codes(has_clue, len(messages)),
+    )
+    if router.confidence is None:  # a model of format 1 or 2 decides on more places than are stored
         probabilities = router.predict_proba(messages)
-        basis[["confidence", "second_confidence"]] = np.take_along_axis(
-            probabilities, ranking(probabilities, 2), 1
-        )
+        basis[_CONFIDENCES] = np.take_along_axis(probabilities, ranking(probabilities, 2), 1)
     return basis
 
 
 def stored_answers(predictions: pd.DataFrame, basis: pd.DataFrame) -> Answers:
     """Returns tested messages as a policy sees them. `basis` is from `decision_basis`."""
-    rows = predictions.assign(**basis.loc[predictions.index])
-    confidence = rows[["confidence", "second_confidence"]].to_numpy()
+    rows = basis.loc[predictions.index]
     return Answers(
-        rows["predicted"].to_numpy(object), confidence, right_places(rows), rows["familiar"].to_numpy()
+        rows["predicted"].to_numpy(object),
+        rows[_CONFIDENCES].to_numpy(),
+        right_places(predictions),
+        rows["familiar"].to_numpy(),
+        rows["clues"].to_numpy(),
     )
 
 

@@ -28,14 +28,27 @@ class Answers:
     confidence: np.ndarray  # a column for the leader and one for the runner-up
     right: np.ndarray  # likewise
     familiar: np.ndarray  # from `Novelty.grades`
+    clues: np.ndarray  # from `clue_codes`
 
     @classmethod
-    def of(cls, probabilities: np.ndarray, targets: np.ndarray, classes: Sequence[str]) -> Self:
+    def of(
+        cls,
+        probabilities: np.ndarray,
+        targets: np.ndarray,
+        classes: Sequence[str],
+        clues: np.ndarray | int = 0,
+    ) -> Self:
         """Ranks held-out rows. Novelty is judged by those very texts, so all of them pass as familiar."""
         places = ranking(probabilities, 2)
         predicted = np.array(classes, dtype=object)[places[:, 0]]
         confidence = np.take_along_axis(probabilities, places, axis=1)
-        return cls(predicted, confidence, places == targets[:, None], np.full(len(targets), USUAL))
+        return cls(
+            predicted,
+            confidence,
+            places == targets[:, None],
+            np.full(len(targets), USUAL),
+            np.zeros(len(targets), int) + clues,
+        )
 
     def __len__(self) -> int:
         return len(self.right)

@@ -1,6 +1,6 @@
 """What a message may carry beside its text: a closing request, further columns, an order's number."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,17 +8,20 @@ import pandas as pd
 
 from govtext_core.corpus.follow_ups import quoted_numbers
 from govtext_core.tables.cells import as_text, label_key
-from govtext_core.text.closing_request import addressee
 from govtext_core.text.normalising import normalise
+from govtext_core.text.preparation import Preparation
 
 REQUEST, INPUTS = "request", "inputs"
+CLUES = (REQUEST, INPUTS)
 _COLUMN_MARKS = 0xE000  # private characters, which tell a 1 or a 是 in one column from that in another
 
 
-def clue_texts(clue: str, messages: pd.DataFrame, inputs: Sequence[str]) -> list[str]:
+def clue_texts(
+    clue: str, messages: pd.DataFrame, inputs: Sequence[str], preparation: Preparation
+) -> list[str]:
     """Returns this clue of each message as written, normalised; "" where a message lacks it."""
     if clue == REQUEST:
-        return list(map(addressee, normalise(messages["body"].tolist())))
+        return preparation.addressees(messages["body"].tolist())
     columns = [
         [
             f"{chr(_COLUMN_MARKS + number)}{value} " if value else ""
@@ -28,6 +31,11 @@ def clue_texts(clue: str, messages: pd.DataFrame, inputs: Sequence[str]) -> list
         if column is not None
     ]
     return normalise(list(map("".join, zip(*columns, strict=True)))) if columns else [""] * len(messages)
+
+
+def clue_codes(has_clue: Mapping[str, np.ndarray], count: int) -> np.ndarray:
+    """Returns a number for each message that says which clues it has: 1 for a request, plus 2 for inputs."""
+    return sum((2 ** CLUES.index(clue) * present for clue, present in has_clue.items()), np.zeros(count, int))
 
 
 def input_columns(columns: pd.Index, inputs: Sequence[str]) -> list[str | None]:

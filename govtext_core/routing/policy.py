@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import BaseModel, Field
 
 from govtext_core.i18n import N_
-from govtext_core.routing.answers import AS_WRITTEN, LATEST, Answers
+from govtext_core.routing.answers import AS_WRITTEN, Answers
 from govtext_core.routing.novelty import STRANGE, USUAL
 
 ROUTE, SHARE, HOLD = N_("route"), N_("share"), N_("hold")
@@ -27,25 +27,32 @@ class Policy(BaseModel, frozen=True):
     route_from_by_class: dict[str, float] = {}  # for the destinations that need more
     share_from: float = NEVER  # the sum of the two highest
     unusual_from: float = _SURE  # what a message in unusual words needs
+    with_clues: dict[int, "Policy"] = {}  # for messages that have clues, by `clue_codes`
 
     @classmethod
     def keeping(cls, accuracy: float, held_out: Mapping[str, Answers], classes: list[str]) -> Self:
         """Returns the lowest thresholds that keep the promise on the held-out rows, and for each destination.
 
-        `held_out` has the same rows in each way that they may arrive, and perhaps the latest on their own.
+        `held_out` has those rows in each way that they may arrive, and perhaps the latest on their own. Each
+        combination of clues keeps the promise by itself, so any mix of them does.
         """
-        ways = [answers for way, answers in held_out.items() if way != LATEST]
-        by_class = pd.concat([_by_destination(answers, accuracy) for answers in ways], axis=1).max(axis=1)
-        by_class = by_class.reindex(classes, fill_value=accuracy)  # with no record, confidence must do
-        route_from = _EVEN_ODDS
-        for way, answers in held_out.items():
-            eligible = answers[answers.confidence[:, 0] >= by_class[answers.predicted].to_numpy()]
-            if way != LATEST:
-                route_from = max(
-                    route_from, _threshold(eligible.confidence[:, 0], eligible.right[:, 0], accuracy)
-                )
-            elif len(eligible):  # too few to prove a promise, they can still refute one
-                route_from = max(route_from, _not_refuted_from(eligible, accuracy, route_from))
+        policies = {}
+        for code in sorted({0}.union(*(answers.clues.tolist() for answers in held_out.values()))):
+            sets = [answers[answers.clues == code] for answers in held_out.values()]
+            whole, *parts = sorted(sets, key=len, reverse=True)
+            policies[code] = cls._keeping(accuracy, whole, parts, classes)
+        return policies.pop(0).model_copy(update={"with_clues": policies})
+
+    @classmethod
+    def _keeping(cls, accuracy: float, answers: Answers, parts: list[Answers], classes: list[str]) -> Self:
+        """`answers` must prove the promise. Their `parts` are too few for that, but can still refute it."""
+        by_class = _by_destination(answers, accuracy).reindex(classes, fill_value=accuracy)
+        eligible, *parts = (
+            own[own.confidence[:, 0] >= by_class[own.predicted].to_numpy()] for own in (answers, *parts)
+        )
+        route_from = max(_EVEN_ODDS, _threshold(eligible.confidence[:, 0], eligible.right[:, 0], accuracy))
+        for part in parts:
+            route_from = _not_refuted_from(part, accuracy, route_from)
         route_from = max(route_from, by_class.min())  # changes no decision, and is the truer figure to show
         raised = by_class[by_class > route_from].to_dict()
         policy = cls(
@@ -56,8 +63,7 @@ class Policy(BaseModel, frozen=True):
         )
         if len(classes) < 3 or not policy.routes:  # sharing between the only two would decide nothing
             return policy
-        share_from = max(policy._sharing_threshold(answers) for answers in ways)
-        return policy.model_copy(update={"share_from": share_from})
+        return policy.model_copy(update={"share_from": policy._sharing_threshold(answers)})
 
     def _sharing_threshold(self, answers: Answers) -> float:
         first, second = answers.confidence.T
@@ -69,26 +75,42 @@ class Policy(BaseModel, frozen=True):
         return min(proven, max(self.accuracy, _CLEAR_PAIR))
 
     @property
+    def lowest_route_from(self) -> float:
+        return min(policy.route_from for policy in (self, *self.with_clues.values()))
+
+    @property
+    def lowest_share_from(self) -> float:
+        return min(policy.share_from for policy in (self, *self.with_clues.values()))
+
+    @property
     def routes(self) -> bool:
-        return self.route_from < NEVER
+        return self.lowest_route_from < NEVER
 
     @property
     def shares(self) -> bool:
-        return self.share_from < NEVER
+        return self.lowest_share_from < NEVER
 
     def needed_for(self, destination: str) -> float:
         return self.route_from_by_class.get(destination, self.route_from)
 
-    def decide(self, predicted: np.ndarray, confidence: np.ndarray, familiar: np.ndarray) -> np.ndarray:
+    def decide(
+        self, predicted: np.ndarray, confidence: np.ndarray, familiar: np.ndarray, clues: np.ndarray
+    ) -> np.ndarray:
         """Returns a decision for each message. The arguments are as `Answers` has them."""
         first, second = confidence.T
         needed = list(map(self.needed_for, predicted.tolist()))
         doubted = (familiar == STRANGE) | ((familiar < USUAL) & (first < self.unusual_from))
         shared = (second >= _CLOSE * first) & (first + second >= self.share_from)
-        return np.select([doubted, first >= needed, shared], [HOLD, ROUTE, SHARE], HOLD)
+        decisions = np.select([doubted, first >= needed, shared], [HOLD, ROUTE, SHARE], HOLD)
+        for code, policy in self.with_clues.items():
+            if (rows := clues == code).any():
+                decisions[rows] = policy.decide(
+                    predicted[rows], confidence[rows], familiar[rows], clues[rows]
+                )
+        return decisions
 
     def decisions(self, answers: Answers) -> np.ndarray:
-        return self.decide(answers.predicted, answers.confidence, answers.familiar)
+        return self.decide(answers.predicted, answers.confidence, answers.familiar, answers.clues)
 
 
 class Offer(NamedTuple):

@@ -1,6 +1,6 @@
 """What is saved, loaded and served: a model with its text preparation, calibration and routing policy."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -19,7 +19,7 @@ from govtext_core.routing.confidence import PLACES, ConfidenceModel
 from govtext_core.routing.keywords import keywords
 from govtext_core.routing.novelty import Novelty
 from govtext_core.routing.policy import Offer, Policy, best_offer
-from govtext_core.routing.stacking import Stacker
+from govtext_core.routing.stacking import Stacked, Stacker
 from govtext_core.routing.units import Units
 from govtext_core.tables.html_text import without_html
 from govtext_core.tables.reading import Source, read_table
@@ -70,7 +70,9 @@ class Router:
     def predict_proba(self, messages: pd.DataFrame, earlier: pd.Series = _NONE_EARLIER) -> np.ndarray:
         """Returns a row for each message and a column for each of `classes`. `route` explains `earlier`."""
         messages, prepared = self._prepared(messages)
-        return next(self._probabilities(messages, prepared, self.model.predict_proba(prepared), earlier))
+        return next(
+            self._stacked(messages, prepared, self.model.predict_proba(prepared), earlier)
+        ).probabilities
 
     def embed(self, messages: pd.DataFrame) -> np.ndarray:
         """Returns a dense vector for each message: how the model sees it."""
@@ -136,8 +138,8 @@ class Router:
                 uncalibrated = self.model.predict_proba(prepared)
             familiar = self.novelty.grades(joined(prepared), self.model.preparation.language)
             tables = []
-            for probabilities in self._probabilities(batch, prepared, uncalibrated, earlier, hidden):
-                columns = self._columns(probabilities, familiar)
+            for probabilities, _, clues in self._stacked(batch, prepared, uncalibrated, earlier, hidden):
+                columns = self._columns(probabilities, familiar, clues)
                 if with_keywords:
                     columns["keywords"] = self._keywords(prepared, uncalibrated, shares, probabilities)
                 tables.append(pd.DataFrame(columns, batch.index))
@@ -158,24 +160,26 @@ class Router:
                 messages = messages.assign(**{part: plain})
         return messages, self.model.preparation.messages(messages)
 
-    def _probabilities(
+    def _stacked(
         self,
         messages: pd.DataFrame,
         prepared: pd.DataFrame,
         uncalibrated: np.ndarray,
         earlier: pd.Series,
         hidden: Collection[tuple[str, ...]] = ((),),
-    ) -> Iterator[np.ndarray]:
+    ) -> Iterator[Stacked]:
         """Yields the final probabilities, once for each set of clues that is to be hidden."""
-        probabilities, flags = calibrate(uncalibrated, self.temperature), np.empty((len(messages), 0))
+        probabilities = calibrate(uncalibrated, self.temperature)
+        ways: Iterable[Stacked] = [Stacked.of_text_alone(probabilities)]
         if stacker := self.stacker:
             evidence = stacker.evidence(
                 messages, prepared, probabilities, self._earlier_units(messages, earlier)
             )
-        for clues in hidden:
-            if stacker:
-                probabilities, flags = evidence.probabilities(stacker.weights, clues), evidence.flags(clues)
-            yield self.confidence.corrected(probabilities, flags) if self.confidence else probabilities
+            ways = (evidence.stacked(stacker.weights, clues) for clues in hidden)
+        for way in ways:
+            if self.confidence:
+                way = way._replace(probabilities=self.confidence.corrected(way.probabilities, way.flags))
+            yield way
 
     def _earlier_units(self, messages: pd.DataFrame, earlier: pd.Series) -> np.ndarray:
         if not (self.stacker and self.stacker.earlier_orders):
@@ -185,14 +189,14 @@ class Router:
         given = pd.Index(self.classes).get_indexer(names)
         return np.where(names.isna(), remembered, given)
 
-    def _columns(self, probabilities: np.ndarray, familiar: np.ndarray) -> dict[str, Any]:
+    def _columns(self, probabilities: np.ndarray, familiar: np.ndarray, clues: np.ndarray) -> dict[str, Any]:
         places, columns = ranking(probabilities, 3), {}
         exact = np.take_along_axis(probabilities, places, axis=1)
         names, shown = np.array(self.classes, dtype=object)[places], exact.round(PLACES)
         for at, (name, confidence) in enumerate(RANKED_COLUMNS[: places.shape[1]]):
             columns[name], columns[confidence] = names[:, at], shown[:, at]
         decided_on = shown if self.confidence else exact  # an older model's thresholds lie between figures
-        return columns | {"decision": self.policy.decide(names[:, 0], decided_on[:, :2], familiar)}
+        return columns | {"decision": self.policy.decide(names[:, 0], decided_on[:, :2], familiar, clues)}
 
     def _keywords(
         self, prepared: pd.DataFrame, uncalibrated: np.ndarray, shares: list[np.ndarray], final: np.ndarray

@@ -7,20 +7,19 @@ never heard of it.
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.places import Place, named_places
 from govtext_core.models.contract import softmax
-from govtext_core.routing.clues import INPUTS, REQUEST, EarlierOrders, clue_texts
+from govtext_core.routing.clues import CLUES, EarlierOrders, clue_codes, clue_texts
 from govtext_core.routing.readers import Reader
 from govtext_core.routing.units import Units
 from govtext_core.text.preparation import joined
 
 Clues = tuple[str, ...]  # those that a message has, in the order of CLUES
-CLUES = (REQUEST, INPUTS)
 
 
 class Evidence(NamedTuple):
@@ -41,21 +40,29 @@ class Evidence(NamedTuple):
             rows &= (present & (clue not in hidden)) == (clue in clues)
         return rows
 
-    def flags(self, hidden: Collection[str] = ()) -> np.ndarray:
-        """Returns a column for each clue, and one for an earlier order, that says which messages have it."""
-        columns = [present & (clue not in hidden) for clue, present in self.has_clue.items()]
-        columns += [self.scores["earlier"].any(axis=1)] if "earlier" in self.scores else []
-        return np.array(columns, dtype=float).reshape(len(columns), len(self.scores["model"])).T
-
-    def probabilities(
-        self, weights: dict[Clues, dict[str, float]], hidden: Collection[str] = ()
-    ) -> np.ndarray:
-        """Returns each unit's probability, as it would be if no message had the `hidden` clues."""
+    def stacked(self, weights: dict[Clues, dict[str, float]], hidden: Collection[str] = ()) -> "Stacked":
+        """Sums the evidence, as it would be if no message had the `hidden` clues."""
         total = np.zeros(self.scores["model"].shape)
         for clues, own in weights.items():
             rows = self.rows_with_just(clues, hidden)
             total[rows] = sum(weight * self.scores[name][rows] for name, weight in own.items())
-        return softmax(total)
+        has_clue = {clue: present & (clue not in hidden) for clue, present in self.has_clue.items()}
+        flags = [
+            *has_clue.values(),
+            *([self.scores["earlier"].any(axis=1)] if "earlier" in self.scores else []),
+        ]
+        table = np.array(flags, dtype=float).reshape(len(flags), len(total)).T
+        return Stacked(softmax(total), table, clue_codes(has_clue, len(total)))
+
+
+class Stacked(NamedTuple):
+    probabilities: np.ndarray  # of each unit
+    flags: np.ndarray  # a column for each clue and one for an earlier order: which messages have it
+    clues: np.ndarray  # from `clue_codes`
+
+    @classmethod
+    def of_text_alone(cls, probabilities: np.ndarray) -> Self:
+        return cls(probabilities, np.empty((len(probabilities), 0)), np.zeros(len(probabilities), int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +76,9 @@ class Stacker:
     @property
     def clues(self) -> Clues:
         return tuple(clue for clue in CLUES if clue in self.readers)
+
+    def clue_texts(self, clue: str, messages: pd.DataFrame) -> list[str]:
+        return clue_texts(clue, messages, self.inputs, self.readers[clue].model.preparation)
 
     def evidence(
         self,
@@ -99,7 +109,7 @@ class Stacker:
             scores["earlier"] = (earlier_units[:, None] == np.arange(len(columns))).astype(np.float32)
         has_clue = {}
         for clue in self.clues:
-            texts = clue_texts(clue, messages, self.inputs)
+            texts = self.clue_texts(clue, messages)
             has_clue[clue] = present = np.array([*map(bool, texts)], dtype=bool)
             logs = out_of_fold[clue] if out_of_fold else np.zeros(functions.shape, np.float32)
             if not out_of_fold:

@@ -97,7 +97,13 @@ def _write(router: Router, draft: Path) -> None:
     for way, answers in router.held_out.items():
         predicted = pd.Index(router.classes).get_indexer(answers.predicted).astype(np.int32)
         arrays |= _named(
-            _WAY_KEYS[way], {"predicted": predicted, "confidence": answers.confidence, "right": answers.right}
+            _WAY_KEYS[way],
+            {
+                "predicted": predicted,
+                "confidence": answers.confidence,
+                "right": answers.right,
+                "clues": answers.clues.astype(np.int8),
+            },
         )
     if router.novelty.centroids:
         arrays |= _named(_CENTROIDS, router.novelty.centroids._asdict())
@@ -231,7 +237,11 @@ def _read_units_and_held_out(
     names = np.array(manifest.classes, dtype=object)
     return manifest.units, {
         way: Answers(
-            names[own["predicted"]], own["confidence"], own["right"], np.full(len(own["right"]), USUAL)
+            names[own["predicted"]],
+            own["confidence"],
+            own["right"],
+            np.full(len(own["right"]), USUAL),
+            own["clues"],
         )
         for way, key in _WAY_KEYS.items()
         if (own := _part(key, arrays))

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 from pydantic import BaseModel
 
-from govtext_core.text.closing_request import without_request
+from govtext_core.text.closing_request import addressee, without_request
 from govtext_core.text.language import Language, common_words
 from govtext_core.text.masking import mask
 from govtext_core.text.normalising import normalise
@@ -24,10 +24,16 @@ class Preparation(BaseModel, frozen=True):
     def texts(self, texts: Sequence[str]) -> list[str]:
         """Normalised, with personal details and stripped phrases blanked. Lengths stay the same."""
         normalised = map(without_request, normalise(texts)) if self.cuts_requests else normalise(texts)
-        prepared = [mask(text, " ") for text in normalised]
+        return self._stripped([mask(text, " ") for text in normalised])
+
+    def addressees(self, bodies: Sequence[str]) -> list[str]:
+        """Returns whom each closing request names, or "" if there is none or the user has stripped it."""
+        return list(map(addressee, self._stripped(normalise(bodies))))
+
+    def _stripped(self, texts: list[str]) -> list[str]:
         if phrases := self.stripped_phrases:
-            prepared = [phrases.sub(lambda found: " " * len(found[0]), text) for text in prepared]
-        return prepared
+            return [phrases.sub(lambda found: " " * len(found[0]), text) for text in texts]
+        return texts
 
     def messages(self, messages: pd.DataFrame) -> pd.DataFrame:
         """The table that a model takes: `title` and `body` prepared, `original` as it was written."""

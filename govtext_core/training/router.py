@@ -15,6 +15,7 @@ from govtext_core.routing.confidence import PLACES, ConfidenceModel, corrected_o
 from govtext_core.routing.novelty import Novelty
 from govtext_core.routing.policy import Policy
 from govtext_core.routing.router import Router
+from govtext_core.routing.stacking import Stacked
 from govtext_core.routing.units import Units
 from govtext_core.text.preparation import joined
 from govtext_core.training.stacker import learn_stacker, subsets
@@ -42,8 +43,8 @@ def learn_router(
 
     temperature = fit_temperature(model.held_out_)
     held_out = model.held_out_._replace(probabilities=calibrate(model.held_out_.probabilities, temperature))
-    stacker, ways = None, {AS_WRITTEN: (held_out.probabilities, np.empty((len(held_out.rows), 0)))}
-    if stacked := learn_stacker(
+    stacker, ways = None, {AS_WRITTEN: Stacked.of_text_alone(held_out.probabilities)}
+    if learned_stacker := learn_stacker(
         corpus,
         learned,
         rows.unlabelled,
@@ -54,11 +55,8 @@ def learn_router(
         model.seed,
         progress.part(0.85, 1),
     ):
-        stacker, evidence = stacked
-        ways = {
-            WAYS[hidden]: (evidence.probabilities(stacker.weights, hidden), evidence.flags(hidden))
-            for hidden in subsets(stacker.clues)
-        }
+        stacker, evidence = learned_stacker
+        ways = {WAYS[hidden]: evidence.stacked(stacker.weights, hidden) for hidden in subsets(stacker.clues)}
 
     targets = pd.Index(units.names).get_indexer(learned["label"][held_out.rows])
     confidence, answers = _learn_confidence(ways, targets, units.names)
@@ -82,16 +80,16 @@ def learn_router(
 
 
 def _learn_confidence(
-    ways: dict[str, tuple[np.ndarray, np.ndarray]], targets: np.ndarray, classes: list[str]
+    ways: dict[str, Stacked], targets: np.ndarray, classes: list[str]
 ) -> tuple[ConfidenceModel, dict[str, Answers]]:
     """Learns one confidence for all the ways in which the held-out messages may arrive, and answers them."""
-    probabilities, flags = map(np.vstack, zip(*ways.values(), strict=True))
+    probabilities, flags, _ = map(np.concatenate, zip(*ways.values(), strict=True))
     repeated = np.tile(targets, len(ways))
     corrected = corrected_out_of_fold(
         probabilities, flags, repeated, np.tile(np.arange(len(targets)), len(ways))
     )
     answers = {}
     for way, own in zip(ways, np.split(corrected, len(ways)), strict=True):
-        answers[way] = Answers.of(own, targets, classes)
+        answers[way] = Answers.of(own, targets, classes, ways[way].clues)
         answers[way].confidence.round(PLACES, out=answers[way].confidence)
     return ConfidenceModel.learn(probabilities, flags, repeated), answers

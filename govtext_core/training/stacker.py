@@ -44,7 +44,7 @@ def learn_stacker(
     targets = pd.Series(pd.Index(units.names).get_indexer(learned["label"]), learned.index)
     examples = _place_examples(corpus, pd.concat([learned, unlabelled]), units)
     for clue in [REQUEST] * preparation.cuts_requests + [INPUTS] * bool(inputs):
-        texts = clue_texts(clue, corpus.messages.loc[learned.index], inputs)
+        texts = clue_texts(clue, corpus.messages.loc[learned.index], inputs, preparation)
         examples[clue] = with_clue(learned, texts).assign(label=units.function_numbers[targets])
     earlier_orders = _earlier_orders(corpus, targets)
     if not (examples or units.levels or earlier_orders or units.shared()):

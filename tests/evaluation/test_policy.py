@@ -29,6 +29,11 @@ def calibrated(rows, seed, classes=5):
     return HeldOut(probabilities, rng.multinomial(1, probabilities).argmax(axis=1))
 
 
+def overconfident(rows, seed):
+    honest = calibrated(rows, seed)
+    return honest._replace(probabilities=calibrate(honest.probabilities, 0.3))
+
+
 def answers(held_out):
     return Answers.of(held_out.probabilities, held_out.targets, CLASSES)
 
@@ -71,13 +76,20 @@ def test_a_destination_cannot_hide_its_errors_behind_the_others():
     assert record["messages"].get("a", 0) < 0.1 * record["messages"]["b"]
 
 
-def test_a_promise_must_hold_for_the_latest_messages_and_without_clues():
-    held_out = calibrated(3000, seed=0)
-    worse = calibrated(600, seed=1)
-    worse = answers(worse._replace(probabilities=calibrate(worse.probabilities, 0.3)))
-    for way in (LATEST, "without clues"):
-        assert policy_outcome(worse, keeping(0.95, held_out)).at[ROUTE, "value"] < 0.9
-        assert policy_outcome(worse, keeping(0.95, held_out, **{way: worse})).at[ROUTE, "value"] >= 0.94
+def test_a_promise_must_hold_for_the_latest_messages():
+    held_out, worse = calibrated(3000, seed=0), answers(overconfident(600, seed=1))
+    assert policy_outcome(worse, keeping(0.95, held_out)).at[ROUTE, "value"] < 0.9
+    assert policy_outcome(worse, keeping(0.95, held_out, **{LATEST: worse})).at[ROUTE, "value"] >= 0.94
+
+
+def test_messages_with_and_without_a_clue_each_get_their_own_thresholds():
+    held_out, without = calibrated(3000, seed=0), answers(overconfident(3000, seed=1))
+    with_clue = Answers.of(held_out.probabilities, held_out.targets, CLASSES, clues=1)
+    policy = Policy.keeping(0.95, {AS_WRITTEN: with_clue, "without": without}, CLASSES)
+    assert policy_outcome(without, policy).at[ROUTE, "value"] >= 0.95
+    assert (
+        policy.decisions(with_clue).tolist() == keeping(0.95, held_out).decisions(answers(held_out)).tolist()
+    )
 
 
 def test_confidence_learns_a_units_record():
@@ -127,7 +139,7 @@ def test_two_classes_are_never_shared():
 def test_each_message_gets_one_decision(probabilities, familiar, decision):
     policy = Policy(route_from=0.7, share_from=0.9)
     assert policy.decide(
-        np.array(["a"]), -np.sort(-np.array([probabilities]))[:, :2], np.array([familiar])
+        np.array(["a"]), -np.sort(-np.array([probabilities]))[:, :2], np.array([familiar]), np.zeros(1)
     ).tolist() == [decision]
 
 
@@ -156,7 +168,7 @@ def test_empty_nonsense_and_off_topic_text_is_held_even_under_a_lax_policy(demo_
 
 def test_the_check_on_test_rows_decides_as_the_router_does(demo_run):
     router, predictions = demo_run.router.promising(0.85), demo_run.predictions
-    tested = stored_answers(predictions, decision_basis(router, demo_run.corpus, predictions.index))
+    tested = stored_answers(predictions, decision_basis(router, demo_run.corpus, predictions))
     routed = router.route(demo_run.corpus.messages.loc[predictions.index], with_keywords=False)
     assert router.policy.decisions(tested).tolist() == routed["decision"].tolist()
     right = (routed["predicted"] == predictions["label"])[routed["decision"] == ROUTE]

@@ -14,9 +14,11 @@ from govtext_core.api import create_app
 from govtext_core.cli import cli
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import split
+from govtext_core.evaluation.promise import decision_basis, stored_answers
 from govtext_core.routing.answers import AS_WRITTEN
 from govtext_core.routing.storage import zip_folder
 from govtext_core.text.closing_request import addressee, without_request
+from govtext_core.text.preparation import Preparation
 from govtext_core.training.findings import BY_WAY
 from tests import hotline, samples
 from tests.models.test_contract import quick_plan
@@ -138,11 +140,19 @@ def test_a_closing_request_is_found_and_cut_with_what_follows(body, named):
     assert without_request(body) == ("小区门口有车辆挡道,".ljust(len(body)) if named else body)
 
 
+def test_a_request_that_the_user_has_stripped_is_not_read():
+    preparation = Preparation(language="zh", stripped=("请交警核实",), cuts_requests=True)
+    bodies = [f"小区门口有车辆挡道，请{unit}核实处理" for unit in ("交警", "城管")]
+    assert preparation.addressees(bodies) == ["", "城管"]
+
+
 def test_one_model_answers_and_keeps_its_promise_with_and_without_the_request(plain):
     run = train(hotline.corpus(requests=True), Plan(accuracy=0.8))
     written, without = run.findings[BY_WAY]["Accuracy"][:2]
     assert written > without + 0.05
     assert accuracy(run.router) > accuracy(plain) - 0.03
+    replayed = stored_answers(run.predictions, decision_basis(run.router, run.corpus, run.predictions))
+    assert run.router.policy.decisions(replayed).tolist() == run.predictions["decision"].tolist()
     for requests in (True, False):
         later = hotline.corpus(rows=1000, seed=4, requests=requests)
         routed = run.router.tested(later.messages, later.labels).query("decision == 'route'")

@@ -34,7 +34,6 @@ def show_destinations(policy: Policy, part: str, answers: Answers) -> None:
     section(_("Each destination"))
     st.caption(_("On the {rows} messages, with 95% intervals.", rows=part))
     percent = {
-        _("Confidence needed"): [policy.needed_for(name) for name in record.index],
         _("Right among those"): record["value"],
         _("Lowest likely"): record["low"],
         _("Highest likely"): record["high"],

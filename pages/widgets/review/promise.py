@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from govtext_core.corpus.splitting import TEST
 from govtext_core.evaluation.metrics import written_share
 from govtext_core.evaluation.promise import decision_basis, stored_answers
 from govtext_core.i18n import N_, _
@@ -20,7 +19,7 @@ def tested_answers(run: SavedRun) -> Answers | None:
 
 @st.cache_data(show_spinner=False, max_entries=4)
 def _decision_basis(run_id: str, _run: SavedRun) -> pd.DataFrame:
-    return decision_basis(_run.router, _run.corpus, _run.parts.index[_run.parts == TEST])
+    return decision_basis(_run.router, _run.corpus, _run.as_answered)
 
 
 def show_outcome(outcome: pd.DataFrame, policy: Policy) -> None:
@@ -29,14 +28,14 @@ def show_outcome(outcome: pd.DataFrame, policy: Policy) -> None:
         ROUTE: _(
             "Rule: a confidence of {least:.1%} or more, and as much more as each destination needs to keep "
             "the promise on its own.",
-            least=policy.route_from,
+            least=policy.lowest_route_from,
         )
         if policy.routes
         else _("Never, at this accuracy."),
         SHARE: _(
             "Rule: the runner-up is at least half as likely as the leader, "
             "and together they reach {least:.1%}.",
-            least=policy.share_from,
+            least=policy.lowest_share_from,
         )
         if policy.shares
         else _("Never: the model has two classes, or routes nothing."),
