@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.explore.message_vectors import wording_vectors
 from govtext_core.text.preparation import joined
 
 _PAIRS, _FEWEST_OF_A_CLASS = 900, 20
@@ -15,7 +16,6 @@ def copy_map(corpus: Corpus, training: pd.Index, copies: pd.DataFrame) -> pd.Dat
     `source` is a row of the corpus, and `copy` a row of `copies`, or -1 for an original.
     """
     from sklearn.decomposition import PCA
-    from sklearn.feature_extraction.text import TfidfVectorizer
 
     shown = copies.assign(copy=copies.index, label=corpus.labels.loc[copies["source"]].to_numpy())
     labels = corpus.labels.loc[training].sample(frac=1, random_state=0)
@@ -27,11 +27,9 @@ def copy_map(corpus: Corpus, training: pd.Index, copies: pd.DataFrame) -> pd.Dat
     originals = corpus.messages.loc[rows].assign(source=rows, copy=-1, label=corpus.labels.loc[rows])
     columns = ["source", "copy", "label", "title", "body"]
     points = pd.concat([originals[columns], shown[columns]], ignore_index=True)
-    texts = [f"{text[:600]} ." for text in corpus.preparation.texts(joined(points))]  # none is left empty
-    sizes = (1, 2) if corpus.language == "zh" else (2, 4)
-    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=sizes, sublinear_tf=True).fit_transform(texts)
+    vectors = wording_vectors(corpus.preparation, points)
     places = np.zeros((len(points), 2))
-    if len(set(texts)) > 2:
+    if len(set(joined(points))) > 2 and vectors.shape[1] > 2:
         places = PCA(2, random_state=0).fit_transform(vectors)
     excerpts = [text[:80] for text in joined(points)]
     return points.drop(columns=["title", "body"]).assign(x=places[:, 0], y=places[:, 1], text=excerpts)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.explore.message_vectors import ngram_counts, shared_vectors
+from govtext_core.explore.message_vectors import wording_vectors
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
 
@@ -53,9 +53,7 @@ def wording_embeddings(corpus: Corpus, rows: pd.Index, dimensions: int = _DIMENS
     """Embed the rows by latent semantic analysis of their character n-grams."""
     from sklearn.utils.extmath import randomized_svd
 
-    vectors, _columns = shared_vectors(
-        ngram_counts(corpus.preparation, corpus.messages[["title", "body"]].loc[rows])
-    )
+    vectors = wording_vectors(corpus.preparation, corpus.messages[["title", "body"]].loc[rows])
     if not vectors.nnz:
         raise UserError("These messages have no wording in common, so they cannot be mapped.")
     few = round(1.5 * len(rows) ** 0.5)  # few messages have few subjects, and more dimensions are noise

@@ -84,7 +84,7 @@ def test_a_class_in_two_patches_is_named_in_the_larger():
 
 
 def test_the_figure_has_each_row_once_and_shows_markup_as_text():
-    corpus = of_bodies(["<a href='x'>路灯</a>"] * 6, ["<b>甲</b>", "乙", ""] * 2)
+    corpus = of_bodies(["<x href='x'>路灯"] * 6, ["<b>甲</b>", "乙", ""] * 2)
     places = pd.DataFrame({"x": np.arange(6.0), "y": np.arange(6.0)}).iloc[::-1]
     colouring = Colouring(corpus.labels[corpus.labels != ""], "none", class_colours(corpus.labels))
     figure = map_chart(corpus, places, colouring)
@@ -95,7 +95,7 @@ def test_the_figure_has_each_row_once_and_shows_markup_as_text():
         "乙": [1, 4],
     }
     assert all((trace.x == trace.customdata).all() for trace in figure.data)
-    assert all("&lt;a href" in text for trace in figure.data for text in trace.hovertext)
+    assert all("&lt;x href" in text for trace in figure.data for text in trace.hovertext)
     assert {note.text for note in figure.layout.annotations} == {name, "乙"}
 
 

@@ -17,8 +17,8 @@ from tests import samples
 # Workspaces hold these, so a name may be added but never changed.
 STORED_NAMES = """
 AugmentationTrial ClassTerms ClassTopics Coherences Copies CorpusSynonyms DemoTraining HotSpots
-Incidents LabResults LabellingOrder Layout OutOfFold Phrases Predictions Repeats Retraining Routing Topics Training
-Transcription Trial"""
+Incidents LabResults LabellingOrder Layout OutOfFold Phrases Predictions Repeats Retraining Routing
+Topics Training Transcription Trial"""
 
 
 @pytest.fixture
