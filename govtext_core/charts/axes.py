@@ -11,7 +11,7 @@ _HALF = "ceil(length(datum.label) / 2)"
 
 
 def name_axis(two_lines: bool = False) -> dict[str, Any]:
-    """Arguments for `axis`. Where a row has room for `two_lines`, a long Chinese name takes them."""
+    """Give the arguments for `axis`. Where a row has room for `two_lines`, a long Chinese name takes them."""
     axis: dict[str, Any] = {"labelLimit": _WIDEST, "maxExtent": _WIDEST + 20, "ticks": False}
     axis |= {"labelOverlap": False, "labelFlush": False}
     if two_lines:
@@ -23,11 +23,11 @@ def name_axis(two_lines: bool = False) -> dict[str, Any]:
 
 
 def text_width(text: str) -> float:
-    """Roughly, in multiples of the font's size."""
+    """Estimate a text's width, in multiples of the font's size."""
     return sum(1 if letter > "\u2e7f" else 0.55 for letter in text)
 
 
 def fit_level(names: Iterable[str]) -> bool:
-    """Whether these can stand side by side, unslanted, along a chart on a small screen."""
+    """Tell whether these can stand side by side, unslanted, along a chart on a small screen."""
     widths = [text_width(name) + 0.5 for name in names]
     return len(widths) * max(widths) <= 56

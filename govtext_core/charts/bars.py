@@ -10,7 +10,7 @@ from govtext_core.charts.palette import MAIN
 def bar_chart(
     amounts: pd.Series, title: str, colours: dict[str, str] | None = None, number: str = ",.0f"
 ) -> alt.Chart:
-    """In the order given. `number` is a d3 format."""
+    """Draw a bar for each amount, in the order given. `number` is a d3 format."""
     bars = pd.DataFrame({"name": amounts.index.astype("str"), "amount": amounts.to_numpy()})
     bars["colour"] = [(colours or {}).get(name, MAIN) for name in bars["name"]]
     is_roomy = len(bars) <= 25

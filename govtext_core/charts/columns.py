@@ -8,7 +8,7 @@ from govtext_core.i18n import _
 
 
 def column_chart(bands: pd.Series, title: str, colour: str = MAIN) -> alt.Chart:
-    """`bands` is categorical, with a value for each message."""
+    """Draw the number of messages in each band. `bands` is categorical, with a value for each message."""
     counts = bands.value_counts(sort=False)
     columns = pd.DataFrame({"name": counts.index.astype("str"), "amount": counts.to_numpy()})
     bar = alt.selection_point(name="bar", fields=["name"])

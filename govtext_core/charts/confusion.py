@@ -43,7 +43,7 @@ def confusion_chart(
     has_numbers, font = len(classes) <= 32, 12 if len(classes) <= 48 else 10
     scale = alt.Scale(domain=classes)
     # Lines between the cells lead the eye from a cell to its two names.
-    guides = {
+    guides: dict[str, Any] = {
         "grid": True,
         "tickBand": "extent",
         "gridColor": GREY,

@@ -9,7 +9,7 @@ from govtext_core.i18n import _
 
 
 def cross_chart(counts: pd.DataFrame, as_shares: bool) -> alt.LayerChart:
-    """Shares are of each row's messages."""
+    """Draw a cross-table, with shares of each row's messages."""
     down, across = counts.to_numpy().nonzero()
     messages = counts.to_numpy()[down, across]
     cells = pd.DataFrame({"down": counts.index[down], "across": counts.columns[across], "messages": messages})

@@ -9,7 +9,7 @@ from govtext_core.i18n import _
 
 
 def error_rate_chart(rates: pd.DataFrame, title: str) -> alt.LayerChart:
-    """`rates` is from `error_rates`. A click on a bar selects `bar`, with its `name`."""
+    """Draw `error_rates` with their intervals. A click on a bar selects `bar`, with its `name`."""
     bars = rates.reset_index(drop=True).assign(name=rates.index.astype("str"))
     band = alt.selection_point(name="bar", fields=["name"])
     base = alt.Chart(bars).encode(

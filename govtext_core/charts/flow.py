@@ -12,7 +12,7 @@ from govtext_core.i18n import _
 def flow_chart(
     pairs: pd.DataFrame, colours: dict[str, str], label_title: str, predicted_title: str
 ) -> go.Figure:
-    """`pairs` are some rows of `misroutes`."""
+    """Draw some rows of `misroutes` as a Sankey diagram."""
     (sources, left), (targets, right) = pd.factorize(pairs["label"]), pd.factorize(pairs["predicted"])
 
     def tint(name: str, opacity: float) -> str:

@@ -11,7 +11,7 @@ _FAINTEST = 0.1  # of the strongest word's weight
 
 
 def deciding(spans: Sequence[Span]) -> list[Span]:
-    """The few words of an explanation that are worth marking, in the order of the text."""
+    """Choose the few words of an explanation that are worth marking, in the order of the text."""
     floor = _FAINTEST * max((abs(span.weight) for span in spans), default=0)
     ranked = sorted(spans, key=lambda span: -span.weight)
     in_favour = [span for span in ranked[:_MOST_FOR] if span.weight > floor]
@@ -19,7 +19,7 @@ def deciding(spans: Sequence[Span]) -> list[Span]:
 
 
 def highlighted(text: str, spans: Sequence[Span], title_length: int = 0) -> str:
-    """`text` is a title, a space and a body, as `joined` gives it; the title becomes a line in bold."""
+    """Write a text from `joined` as HTML, with its deciding words marked and its title in bold."""
     marked = deciding(spans)
     strongest = max((abs(span.weight) for span in marked), default=1)
 
@@ -37,7 +37,7 @@ def highlighted(text: str, spans: Sequence[Span], title_length: int = 0) -> str:
 
 
 def mark(word: str, strength: float) -> str:
-    """From -1 to 1. A word against is also underlined, for readers who cannot tell the colours apart."""
+    """Mark a word with a strength from -1 to 1. One against is also underlined, for colour-blind readers."""
     colour = f"{MAIN if strength > 0 else WARNING}{round(40 + 90 * abs(strength)):02x}"
     line = "" if strength > 0 else ";text-decoration:underline dotted"
     return f'<mark style="background:{colour};color:inherit;border-radius:3px{line}">{escape(word)}</mark>'

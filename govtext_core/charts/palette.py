@@ -15,5 +15,5 @@ INK = "luminance(background) < 0.5 ? '#fafafa' : '#31333f'"
 
 
 def class_colours(classes: Iterable[str]) -> dict[str, str]:
-    """Pass all the corpus's classes, even for a chart of a few."""
+    """Give each class its colour. Pass all the corpus's classes, even for a chart of a few."""
     return dict(zip(sorted(set(classes) - {""}), cycle(COLOURS)))

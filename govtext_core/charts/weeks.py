@@ -10,7 +10,7 @@ _FEWEST = 5  # a rate of fewer messages would only be noise on the line
 
 
 def weekly_chart(weeks: pd.DataFrame) -> alt.Chart:
-    """From `weekly_rates`. Where two models served in one week, their messages are counted together."""
+    """Draw `weekly_rates`. Where two models served in one week, their messages are counted together."""
     totals = weeks.groupby("week")[["messages", "held", "checked", "overridden"]].sum()
     rates = {_("Hold rate"): ("held", "messages"), _("Override rate"): ("overridden", "checked")}
     points = pd.concat(

@@ -12,7 +12,8 @@ from govtext_core.evaluation.assignments import Assignments
 from govtext_core.evaluation.precedents import precedents
 from govtext_core.evaluation.telling_terms import says_little
 
-# Shares of a message's precedents, each of which counts by its similarity.
+# The thresholds were chosen on planted cases (bench/causes.py) and by reading a hotline's misroutes.
+# The first four are shares of a message's precedents, each of which counts by its similarity.
 _NEARLY_ALL, _MOST, _MANY, _HARDLY_ANY = 0.7, 0.5, 0.3, 0.1
 _FEWEST = 3  # precedents that can outvote a label, and messages that make an overlap
 _OFTEN = 0.05  # of a function's messages have many precedents in another, if the two overlap
@@ -38,6 +39,9 @@ def diagnosed(assignments: Assignments) -> Assignments:
     if "confidence" in astray:
         is_outvoted |= (astray["confidence"] > _SURE) & (votes["predicted"] > 2 * votes["label"])
         is_outvoted &= astray["confidence"] > _LIKELY
+    # A label that a person chose with the message in front of them is not in doubt.
+    decided = assignments.corpus.labels[list(assignments.corpus.corrections)]
+    is_outvoted &= decided.reindex(astray.index) != astray["label"]
     overlaps = _overlapping(assignments, labels) & (votes["function"] >= _HARDLY_ANY)
 
     # The first that fits is the cause. A small class has no precedents, so it must not be outvoted.

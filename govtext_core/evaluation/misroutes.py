@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def misroutes(confusion: pd.DataFrame) -> pd.DataFrame:
-    """A row for each pair of `label` and `predicted` that differ, the most `messages` first.
+    """List each pair of `label` and `predicted` that differ, the most `messages` first.
 
     `share_lost` is of the label's own messages; `share_received`, of all that were sent to `predicted`.
     """
@@ -23,12 +23,12 @@ def misroutes(confusion: pd.DataFrame) -> pd.DataFrame:
 
 
 def balance(confusion: pd.DataFrame) -> pd.DataFrame:
-    """For each class: its own `messages`, those it `lost`, and those of others that it `received`."""
+    """Count each class's own `messages`, those it `lost`, and those of others that it `received`."""
     kept, own = np.diag(confusion), confusion.sum(axis=1)
     return pd.DataFrame({"messages": own, "lost": own - kept, "received": confusion.sum(axis=0) - kept})
 
 
 def most_confused(confusion: pd.DataFrame, count: int) -> pd.Index:
-    """Of too many classes to look at, those in the largest misroutes, in the matrix's order."""
+    """Choose `count` classes, those of the largest misroutes first, and give them in the matrix's order."""
     involved = misroutes(confusion)[["label", "predicted"]].to_numpy().ravel()
     return confusion.index[confusion.index.isin(pd.unique(np.append(involved, confusion.index))[:count])]

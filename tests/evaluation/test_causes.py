@@ -1,6 +1,7 @@
 """Each cause is planted in an invented hotline, and must be found from a real model's mistakes."""
 
 import random
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -87,6 +88,13 @@ def test_the_summary_counts_each_misroute_once_and_names_the_pair(found):
     pairs = pair_table(found, found.pairs).set_index(["Department", "Suggested"])
     assert pairs.at[("市教育局", "东湖区教育局"), "Main cause"] == causes.WRONG_LEVEL
     assert set(found.table.loc[~found.is_astray, "cause"]) == {""}
+
+
+def test_a_label_that_a_person_has_kept_is_no_longer_doubted(hotline, found):
+    row, *others = found.astray.index[found.astray["cause"] == causes.WRONG_LABEL]
+    kept = replace(hotline, corrections={row: hotline.labels[row]})
+    astray = diagnosed(replace(found, corpus=kept)).astray
+    assert astray.index[astray["cause"] == causes.WRONG_LABEL].tolist() == others
 
 
 def test_peoples_misroutes_are_diagnosed_without_a_model(hotline):

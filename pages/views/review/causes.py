@@ -1,7 +1,6 @@
 """The view that leads the review: the misroutes sorted into named causes."""
 
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -54,13 +53,22 @@ def _describe(cause: str, row: pd.Series, is_open: bool) -> None:
         st.caption(plain(row["chiefly"]))
     step.markdown(f":small[**{_('What to do')}** &ensp;{row['step']}]")
     with buttons.container(gap=None):
-        toggle = (
-            partial(st.query_params.pop, "cause", None)
-            if is_open
-            else partial(st.query_params.update, cause=_key(cause))
-        )
         label = _("Hide messages") if is_open else _("Show messages")
-        st.button(label, key=f"list_{_key(cause)}_{is_open}", on_click=toggle, width="stretch")
+        st.button(
+            label,
+            key=f"list_{_key(cause)}_{is_open}",
+            on_click=_open,
+            args=(None if is_open else cause,),
+            width="stretch",
+        )
+
+
+def _open(cause: str | None) -> None:
+    """Keep the open cause in the address, so that a reload or a link shows its messages."""
+    if cause:
+        st.query_params["cause"] = _key(cause)
+    else:
+        st.query_params.pop("cause", None)
 
 
 def _list(assignments: Assignments, cases: Cases, cause: str) -> None:
