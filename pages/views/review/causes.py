@@ -47,7 +47,7 @@ def _describe(cause: str, row: pd.Series, is_open: bool) -> None:
     count, finding, step, buttons = st.columns([2, 11, 6, 3], vertical_alignment="center")
     with count.container(gap=None):
         st.markdown(f"**{row['messages']:,}** &ensp;:gray[{row['share']:.0%}]")
-        st.progress(row["share"])
+        st.html(f'<div class="share-bar"><i style="width:{row["share"]:.1%}"></i></div>')
     with finding.container(gap=None):
         st.markdown(f"**{row['name']}** &ensp;:small[{row['meaning']}]")
         st.caption(plain(row["chiefly"]))
