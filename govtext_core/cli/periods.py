@@ -30,11 +30,12 @@ def hotspots(columns: Columns, files: Files, as_json: AsJson = False) -> None:
         lists = {kind: rankings.as_json(corpus, found[kind], table) for kind, table in ranked.items()}
         print(json.dumps(lists, ensure_ascii=False))
         return
-    for kind, title in (("incidents", _("Incidents")), ("matters", _("Standing matters"))):
+    titles = {"incidents": _("Incidents"), "matters": _("Standing matters")}
+    for kind in ranked:
         table = ranked[kind][["messages", "first", "last", "place", "title"]].rename(
             columns=rankings.headers()
         )
-        print(f"{title}: {len(table)}")
+        print(f"{titles[kind]}: {len(table)}")
         print(table.head(_PRINTED).to_csv(sep="\t", index=False, lineterminator="\n"))
 
 

@@ -45,8 +45,13 @@ def ranking(
 
 def headers() -> dict[str, str]:
     """Name the columns of a ranking in the reader's language."""
-    names = {"title": _("Matter"), "place": _("Place"), "units": _("Units"), "messages": _("Messages")}
-    names |= {"first": _("First message"), "last": _("Last message"), "returns": _("Times back")}
+    names = {
+        "title": _("Matter"),
+        "place": _("Place"),
+        "units": _("Units involved"),
+        "messages": _("Messages"),
+    }
+    names |= {"first": _("First message"), "last": _("Last message"), "returns": _("Repeat messages")}
     return names | {"heat": _("Heat"), "writers": _("Writers"), "growth": _("Growth"), "likes": _("Likes")}
 
 

@@ -14,6 +14,7 @@ from govtext_core.tables.cells import as_times
 from govtext_core.tables.roles import reply_time_column
 from govtext_core.text.normalising import normalise
 
+_ALIKE = 0.2  # twice what a matter needs, which messages can reach by naming the same road
 # Characters before an answer in which a "no" denies it, and after it in which a "still" refers to it.
 _NEAR = {"zh": (6, 30), "en": (16, 100), "es": (16, 100)}
 
@@ -21,11 +22,13 @@ _NEAR = {"zh": (6, 30), "en": (16, 100), "es": (16, 100)}
 def find_returns(corpus: Corpus, matters: Groups) -> Groups:
     """Group each message that came back with its matter's others, and mark it in `members` as `returned`.
 
-    A matter here is an order with its follow-ups, or one of `matters` that has a place.
+    A matter here is an order with its follow-ups, or the closely alike messages of a matter with a place.
     """
     rows = corpus.table.index[~corpus.is_copy]
     grouped = matters.members["group"]
-    local = grouped[grouped.map(matters.names["place"]) != ""]
+    sizes = grouped.groupby(grouped).transform("size")
+    likeness = (sizes * matters.members["typicality"] - 1) / (sizes - 1)  # to the others, without itself
+    local = grouped[(grouped.map(matters.names["place"]) != "") & (likeness >= _ALIKE)]
     threads = linked(corpus.table.index, [*thread_keys(corpus), local])[rows]
     returned = _say_so(corpus, rows) | _follow_a_reply(corpus, threads)
     threads = threads[threads.isin(threads[returned])]

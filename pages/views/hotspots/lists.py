@@ -51,6 +51,8 @@ def ranked_groups(saved: SavedCorpus, kind: Kind) -> None:
     groups = whole.within(rows, 1 if kind == "returns" else FEWEST)
     period = Period.covered(corpus.times[dated])
     ranked = ranking(corpus, kind, groups, facets.unit, period)
+    if ranked.columns.intersection(["writers", "growth", "likes"]).empty:
+        ranked = ranked.drop(columns="heat", errors="ignore")  # it would only repeat the messages
     if ranked.empty:
         st.info(_("There is nothing to list here."))
         st.caption(_explanation(kind, ranked, period))
@@ -117,6 +119,8 @@ def _explanation(kind: Kind, ranked: pd.DataFrame, period: Period | None) -> str
             "A matter came back if a message tells of an earlier answer and says that the trouble goes on, "
             "or if it came after the time of a reply on the same matter."
         )
+    if "heat" not in ranked:
+        return ""
     parts = [_("the writers") if "writers" in ranked else _("the messages")]
     parts += [_("any growth")] if "growth" in ranked else []
     parts += [_("half the square root of the likes")] if "likes" in ranked else []
