@@ -7,13 +7,12 @@ their wording. A logistic regression corrects it by the gap to the runner-up and
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 
 PLACES = 4  # decimal places. The rounded figure is the one that is shown, stored and decided on.
-_RESTRAINT = 1.0  # on a weight, in rows' worth of evidence
-_UNIT_RESTRAINT = 1.5  # on a unit's own record
-_FOLDS = 5
+_RESTRAINT = 2.0  # the ridge penalty on a weight
+_UNIT_RESTRAINT = 3.0  # and on a unit's own record
+_FOLDS, _STEPS = 5, 15
 _EDGE = 1e-6
 
 
@@ -24,51 +23,52 @@ class ConfidenceModel(NamedTuple):
     @classmethod
     def learn(cls, probabilities: np.ndarray, flags: np.ndarray, targets: np.ndarray) -> Self:
         """`flags` has a column for each further fact about a message, such as that it is a follow-up."""
-        return cls._fit(*_features(probabilities, flags), probabilities.argmax(axis=1) == targets)
+        leaders = probabilities.argmax(axis=1)
+        return cls._fit(_features(probabilities, flags), leaders, leaders == targets, probabilities.shape[1])
 
     @classmethod
-    def _fit(cls, features: np.ndarray, leaders: csr_array, right: np.ndarray) -> Self:
-        from scipy.optimize import minimize
+    def _fit(cls, features: np.ndarray, leaders: np.ndarray, right: np.ndarray, classes: int) -> Self:
+        """Takes Newton steps, for the weights and the records in turn: far fewer than L-BFGS needs."""
+        start = np.eye(1, features.shape[1])[0]  # the probability as it is
+        weights, records = np.zeros_like(start), np.zeros(classes)  # from even odds, no step overshoots
+        for _ in range(_STEPS):
+            chances = expit(features @ weights + records[leaders])
+            curvature = features.T * (chances * (1 - chances)) @ features + _RESTRAINT * np.eye(len(start))
+            weights += np.linalg.solve(
+                curvature, (right - chances) @ features - _RESTRAINT * (weights - start)
+            )
+            chances = expit(features @ weights + records[leaders])
+            slopes = np.bincount(leaders, right - chances, classes) - _UNIT_RESTRAINT * records
+            curvatures = np.bincount(leaders, chances * (1 - chances), classes) + _UNIT_RESTRAINT
+            records += (slopes / curvatures).clip(-1, 1)
+        return cls(weights, records)
 
-        width, signs = features.shape[1], np.where(right, 1, -1)
-        restraints = np.repeat([_RESTRAINT, _UNIT_RESTRAINT], [width, leaders.shape[1]])
-        start = np.eye(1, len(restraints))[0]  # the probability as it is
-
-        def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-            margins, moved = signs * (features @ values[:width] + leaders @ values[width:]), values - start
-            slopes = -signs * expit(-margins)
-            gradient = np.append(slopes @ features, slopes @ leaders) + 2 * restraints * moved
-            return restraints @ moved**2 - log_expit(margins).sum(), gradient
-
-        return cls(*np.split(minimize(loss, start, jac=True, method="L-BFGS-B").x, [width]))
+    def _chances(self, features: np.ndarray, leaders: np.ndarray) -> np.ndarray:
+        return expit(features @ self.weights + self.records[leaders])
 
     def corrected(self, probabilities: np.ndarray, flags: np.ndarray) -> np.ndarray:
         """Gives each leader its chance of being right. The other classes share the rest, in order."""
-        features, leaders = _features(probabilities, flags)
-        return _with_leader_at(expit(features @ self.weights + leaders @ self.records), probabilities)
+        chances = self._chances(_features(probabilities, flags), probabilities.argmax(axis=1))
+        return _with_leader_at(chances, probabilities)
 
 
 def corrected_out_of_fold(
     probabilities: np.ndarray, flags: np.ndarray, targets: np.ndarray, messages: np.ndarray
 ) -> np.ndarray:
     """Does what `corrected` does, where no row's own outcome has a say. Rows of one message stay together."""
-    (features, leaders), right = _features(probabilities, flags), probabilities.argmax(axis=1) == targets
-    chances = np.empty(len(targets))
+    features, leaders = _features(probabilities, flags), probabilities.argmax(axis=1)
+    right, chances = leaders == targets, np.empty(len(targets))
     for held in (messages % _FOLDS == fold for fold in range(_FOLDS)):
-        weights, records = ConfidenceModel._fit(features[~held], leaders[~held], right[~held])
-        chances[held] = expit(features[held] @ weights + leaders[held] @ records)
+        model = ConfidenceModel._fit(features[~held], leaders[~held], right[~held], probabilities.shape[1])
+        chances[held] = model._chances(features[held], leaders[held])
     return _with_leader_at(chances, probabilities)
 
 
-def _features(probabilities: np.ndarray, flags: np.ndarray) -> tuple[np.ndarray, csr_array]:
-    """Returns the leader's log-odds, its gap to the runner-up and the flags; and which class leads."""
-    rows = len(probabilities)
+def _features(probabilities: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    """Returns the leader's log-odds, its gap to the runner-up, and the flags."""
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].clip(_EDGE, 1 - _EDGE).T
     gap = np.log(first / second)
-    features = np.column_stack([logit(first), gap, np.sqrt(gap), np.ones(rows), flags, flags * gap[:, None]])
-    return features, csr_array(
-        (np.ones(rows), probabilities.argmax(axis=1), np.arange(rows + 1)), probabilities.shape
-    )
+    return np.column_stack([logit(first), gap, np.sqrt(gap), np.ones(len(gap)), flags, flags * gap[:, None]])
 
 
 def _with_leader_at(chances: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

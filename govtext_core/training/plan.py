@@ -12,6 +12,8 @@ from govtext_core.models.contract import Preset, Settings
 from govtext_core.models.registry import model_class, model_settings
 from govtext_core.pretrained import Device
 
+_CLASS_CHARACTERS_A_SECOND = 8e7  # on two cores
+
 
 class Plan(BaseModel, frozen=True, extra="forbid"):
     model: str = "linear"
@@ -54,4 +56,12 @@ def estimated_seconds(plan: Plan, corpus: Corpus, on_gpu: bool) -> float:
     if plan.augmentation:
         messages, augmenting = messages * (1 + (plan.augmentation.copies or 0.7)), 15
     seconds = model_class(plan.model).seconds(plan.model_settings(), int(messages), characters, on_gpu)
+    # A reader of the inputs or of the closing request is one more linear model. Each pays for every class.
+    readers = bool(plan.inputs) + corpus.preparation.cuts_requests
+    seconds += readers * model_class("linear").seconds(
+        model_settings("linear"), int(messages), characters, False
+    )
+    seconds += (
+        (1 + readers) * messages * (characters + 100) * corpus.labels.nunique() / _CLASS_CHARACTERS_A_SECOND
+    )
     return min(seconds + augmenting, 60 * (plan.minutes or math.inf))
