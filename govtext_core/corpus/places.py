@@ -20,7 +20,7 @@ _OWN_OFFICE = re.compile(r"(人民)?政府|办(事处)?|管(理)?委(员)?会|")
 # Province, city, district or county, and town or street. Each part is optional, and they come in this order.
 _CHINESE_PLACE = re.compile(
     r"(?:([^省市]{2,3}省)|省(?![级外内直])(?=..))?(?:([^市区县]{2,3}市)|市(?!政[^府]|[场容级直])(?=..))?"
-    r"([^区县镇]{2,5}(?<![片社小校])[区县旗]|[^区县镇]县)?([^镇]{2,4}?(?:镇|(?<!城)乡|街道))?"
+    r"([^区县镇]{2,5}(?<![片社小校景])[区县旗]|[^区县镇]县)?([^镇]{2,4}?(?:镇|(?<!城)乡|街道))?"
 )
 _AROUND_A_NAME = " -–—/,:()[]"
 _MOST_VALUES = 300  # a column with more holds addresses, not names of places
@@ -71,16 +71,18 @@ def named_places(texts: Sequence[str], places: Sequence[Place]) -> list[Place]:
 
     A street implies its district. Where a text names several, the first counts, or a street within that.
     """
-    by_name: dict[str, Place] = {}
-    for place in sorted(places, key=len, reverse=True):  # a district keeps a name that a street shares
-        by_name |= dict.fromkeys(_ways_to_name(place[-1]), place)
+    by_name = defaultdict[str, list[Place]](list)
+    for place in places:
+        for name in _ways_to_name(place[-1]):
+            by_name[name].append(place)
     pattern = _whole_words(by_name)
 
     def named(text: str) -> Place:
         best: Place = ()
-        for place in map(by_name.__getitem__, pattern.findall(text) if pattern else []):
-            if place[: len(best)] == best:
-                best = place
+        for name in pattern.findall(text) if pattern else []:
+            within = [place for place in by_name[name] if place[: len(best)] == best]
+            if len(within) == 1:  # two districts may each have a street of this name
+                best = within[0]
         return best
 
     return list(map(named, texts))

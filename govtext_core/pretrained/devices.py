@@ -54,7 +54,11 @@ def _cuda_works() -> bool:
 
 
 def torch_device(choice: Device = "auto") -> torch.device:
-    usable = {"cuda": _cuda_works, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    usable: dict[str, Callable[[], bool]] = {
+        "cuda": _cuda_works,
+        "mps": torch.backends.mps.is_available,
+        "cpu": lambda: True,
+    }
     if choice == "auto":
         return torch.device(next(name for name in usable if usable[name]()))
     if not usable[choice]():

@@ -13,6 +13,7 @@ from govtext_core.text.preparation import Preparation
 
 REQUEST, INPUTS = "request", "inputs"
 CLUES = (REQUEST, INPUTS)
+_NO_VALUE = {"", "-", "--", "—", "/", "无", "空", "未知", "n/a", "#n/a", "null", "none"}
 _COLUMN_MARKS = 0xE000  # private characters, which tell a 1 or a 是 in one column from that in another
 
 
@@ -24,7 +25,7 @@ def clue_texts(
         return preparation.addressees(messages["body"].tolist())
     columns = [
         [
-            f"{chr(_COLUMN_MARKS + number)}{value} " if value else ""
+            f"{chr(_COLUMN_MARKS + number)}{value} " if value.lower() not in _NO_VALUE else ""
             for value in as_text(messages[column]).tolist()
         ]
         for number, column in enumerate(input_columns(messages.columns, inputs))

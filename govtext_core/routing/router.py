@@ -185,7 +185,9 @@ class Router:
         if not (self.stacker and self.stacker.earlier_orders):
             return np.full(len(messages), -1)
         remembered = self.stacker.earlier_orders.quoted_by(messages, messages.get(self.roles.id))
-        names = respelled(earlier, self.classes, self.renamed).reindex(messages.index)
+        names = (
+            respelled(earlier, self.classes, self.renamed).groupby(level=0).first().reindex(messages.index)
+        )
         given = pd.Index(self.classes).get_indexer(names)
         return np.where(names.isna(), remembered, given)
 

@@ -23,8 +23,12 @@ class Units(BaseModel, frozen=True):
     def of(cls, labels: pd.Series, known_places: Sequence[str] = ()) -> Self:
         sizes = labels.value_counts().sort_index()
         units, first = units_of(sizes.index, known_places), dict[tuple[str, int], str]()
+        # Of two names for one function in one place, only the text can pick, so the smaller stands alone.
+        largest = {units[name]: name for name in sizes.sort_values(kind="stable").index}
         functions = [
-            first.setdefault((unit.function, unit.level), name) if unit.place else name
+            first.setdefault((unit.function, unit.level), name)
+            if unit.place and largest[unit] == name
+            else name
             for name, unit in units.items()
         ]
         if len(set(functions)) < 2:  # the classes are places and nothing else

@@ -7,9 +7,12 @@ text, with whatever follows it, and read apart. Only the Chinese form is known.
 import re
 from collections.abc import Sequence
 
+_ADVERBS = "尽快|及时|立即|予以|给予|进行|按"
+_VERBS = "核实|核查|核处|查处|处理|处置|办理|答复|回复|解答|协调|跟进|阅处"
+# It follows some text, and is no part of a word such as 申请 or 请问. A bare 请尽快处理 names nobody.
 _REQUEST = re.compile(
-    r"(?<=.{8})(?<![申邀聘宴])请(?![问求教])(?P<addressee>[^,。.!?;:()\s请]{2,25}?)"
-    r"(?:尽快|及时|立即|予以|给予|进行|按)?(?:核实|核查|核处|查处|处理|处置|办理|答复|回复|解答|协调|跟进|阅处)"
+    rf"(?<=.{{8}})(?<![申邀聘宴])请(?![问求教]|{_ADVERBS}|{_VERBS})"
+    rf"(?P<addressee>[^,。.!?;:()\s请]{{2,25}}?)(?:{_ADVERBS})?(?:{_VERBS})"
 )
 _USUAL_SHARE = 0.25  # of orders; citizens who write for themselves seldom end so
 

@@ -36,10 +36,10 @@ def learn_router(
     originals = rows.training[~rows.training["is_copy"]]
     learned = pd.concat([originals, rows.validation])
     units = Units.of(learned["label"], place_names(corpus.place_columns.loc[learned.index]))
-    by_function = (
+    training, validation = (
         own.assign(label=units.function_of(own["label"])) for own in (rows.training, rows.validation)
     )
-    model.fit(*by_function, rows.unlabelled, progress.part(0, 0.85))
+    model.fit(training, validation, rows.unlabelled, progress.part(0, 0.85))
 
     temperature = fit_temperature(model.held_out_)
     held_out = model.held_out_._replace(probabilities=calibrate(model.held_out_.probabilities, temperature))

@@ -41,7 +41,10 @@ def test_other_languages_take_their_places_from_the_place_columns():
         ("望江路街道有噪音", ("青岚区", "望江街道")),
         ("青岚区望江街道，搬到白沙区之前", ("青岚区", "望江街道")),
         ("青岚路有噪音", ()),
+        ("白沙区东风街道有噪音", ("白沙区", "东风街道")),
+        ("东风街道有噪音", ()),
     ],
 )
 def test_a_text_names_a_place(text, place):
-    assert named_places([text], [("青岚区",), ("白沙区",), ("青岚区", "望江街道")]) == [place]
+    streets = [("青岚区", "望江街道"), ("青岚区", "东风街道"), ("白沙区", "东风街道")]
+    assert named_places([text], [("青岚区",), ("白沙区",), *streets]) == [place]

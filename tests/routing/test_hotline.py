@@ -64,6 +64,13 @@ def test_a_unit_with_one_example_learns_its_function_from_other_districts(name):
     assert len(router.classes) == 12 and len(router.model.classes_) == 6
 
 
+def test_two_offices_of_one_place_are_told_apart_by_the_text():
+    names = {"青岚区城管局": "青岚区政府", "青岚区水务局": "青岚区管委会", "白沙区城管局": "白沙区政府"}
+    router = train(Corpus(hotline.table(rows=400, tail=0).replace(names), hotline.ROLES)).router
+    for old, new in names.items():
+        assert (router.route(LATER.messages[LATER.labels == old])["predicted"] == new).mean() > 0.8
+
+
 def test_place_columns_teach_places_but_are_not_read_from_new_messages(plain):
     assert plain.route(LATER.messages.assign(辖区="白沙区")).equals(plain.route(LATER.messages))
 
@@ -77,7 +84,10 @@ def test_classes_that_are_only_places_are_learned():
 def test_an_input_helps_and_a_missing_one_does_no_harm(plain, with_inputs):
     assert accuracy(with_inputs) > accuracy(plain) + 0.1
     without = plain.route(LATER.messages)["predicted"]
-    for messages in (LATER.messages.drop(columns="类别"), LATER.messages.assign(类别=[None, " "] * 300)):
+    for messages in (
+        LATER.messages.drop(columns="类别"),
+        LATER.messages.assign(类别=[None, " ", "无", "N/A"] * 150),
+    ):
         assert with_inputs.route(messages)["predicted"].equals(without)
     assert accuracy(with_inputs, messages=LATER.messages.assign(类别="未见过")) > accuracy(plain) - 0.05
 
@@ -131,6 +141,7 @@ def test_inputs_go_through_the_command_line_and_http(with_inputs, tmp_path):
     [
         ("小区门口有车辆挡道,请交警部门核实处理!(30分钟内联系市民)", "交警部门"),
         ("小区门口有车辆挡道,请青岚区政府尽快处理。已答复:无", "青岚区政府"),
+        ("小区门口有车辆挡道,请尽快处理,地址是望江路", ""),
         ("我在窗口提交了申请但是无法办理", ""),
         ("我上个月刚搬过来,请问居住证怎么办理", ""),
     ],

@@ -23,7 +23,7 @@ class Steps:
         is_wide = any(getattr(module, "is_wide", False) for module in network.modules())
         self._precision = mixed_precision(self._device, also_on_cpu=is_wide)
         self.is_graphed = self._device.type == "cuda" and getattr(network, "can_be_graphed", False)
-        self._graphed = GraphedStep(self._step) if self.is_graphed else None
+        self._graphed = GraphedStep() if self.is_graphed else None
         self._shrinking, self._has_stepped = Shrinking(), False
         self._start()
 
@@ -36,7 +36,7 @@ class Steps:
         def attempt(size: int) -> Tensor:
             self._set_rate(rate)
             try:
-                return self._graphed(batch) if self._graphed else self._step(batch, size)
+                return self._graphed(self._step, batch) if self._graphed else self._step(batch, size)
             except torch.OutOfMemoryError:
                 self._graphed = None
                 self._start()
