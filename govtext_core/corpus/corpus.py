@@ -116,11 +116,10 @@ class Corpus:
 
     @cached_property
     def ids(self) -> pd.Series:
-        """The file's own ids, or else a digest of the text, which stays the same in another file."""
-        if self.roles.id:
-            ids = self.text(self.roles.id)
-        else:
-            ids = pd.Series([f"m{digest:016x}" for digest in self.digests], self.table.index, dtype="str")
+        """Each row's own id, or else a digest of its text, which stays the same in another file."""
+        ids = self.text(self.roles.id)
+        if (lacking := ids == "").any():
+            ids[lacking] = [f"m{digest:016x}" for digest in self.digests[lacking]]
         repeat = ids.groupby(ids).cumcount()
         return ids.where(repeat == 0, ids + "-" + repeat.astype("str"))
 

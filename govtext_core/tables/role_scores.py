@@ -21,6 +21,9 @@ _DEPARTMENT_RANKS = {
     "reply": 18,
 }
 _OFFICES_RANK = 11.5  # of a column that only its cells show to hold departments: just above a type
+# Of the rows, at least this share has an id of its own. A judgement: exports have a few gaps and repeats,
+# while a column of related orders' numbers is mostly empty.
+_OWN_IDS = 0.8
 
 
 def body_score(column: Profile) -> float:
@@ -134,7 +137,8 @@ def id_score(column: Profile, table: pd.DataFrame) -> float:
     else:
         return 0
     ids = as_text(table[column.name])
-    return score if ids.is_unique and (ids != "").all() else 0
+    own_share = ids[ids != ""].nunique() / max(len(ids), 1)
+    return score * own_share if own_share >= _OWN_IDS else 0
 
 
 def place_columns(columns: list[Profile]) -> list[str]:

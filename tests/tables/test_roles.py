@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import UserError
 from govtext_core.tables.header_words import column_about
 from govtext_core.tables.roles import (
@@ -126,6 +127,18 @@ def test_a_hotline_export():
 )
 def test_guesses(columns, expected):
     assert "|".join(name or "" for name in guess_roles(table_of(columns)).single.values()) == expected
+
+
+def test_a_gap_or_a_repeat_does_not_cost_a_column_its_numbers():
+    table = table_of("序号=id, 关联单号=id, 工单编号=id, 内容=body")
+    table.loc[[3, 4], "工单编号"] = ""
+    table.loc[6, "工单编号"] = table.at[5, "工单编号"]
+    table.loc[30:, "关联单号"] = ""
+    corpus = Corpus(table, guess_roles(table))
+    assert corpus.roles.id == "工单编号"
+    assert corpus.ids.is_unique and corpus.ids[0] == table.at[0, "工单编号"]
+    assert corpus.ids[[3, 4]].tolist() == Corpus(table, Roles(body="内容")).ids[[3, 4]].tolist()
+    assert guess_roles(table[["关联单号", "内容"]]).id is None
 
 
 def test_a_reply_is_not_the_message_even_when_nothing_else_is():
