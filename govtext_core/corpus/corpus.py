@@ -140,11 +140,24 @@ class Corpus:
     @cached_property
     def earlier_rows(self) -> pd.Series:
         """For each follow-up, the row of the message whose number it quotes."""
-        numbers = quotable(self.text(self.roles.id)[~self.is_copy]).drop_duplicates(keep=False)
-        quoted = quoted_numbers(self.messages if len(numbers) else self.messages.iloc[:0])
-        earlier = quoted.map(pd.Series(numbers.index, numbers)).dropna().astype(np.int64)
-        earlier.index = self.table.index[earlier.index]
-        return earlier[earlier != earlier.index].groupby(level=0).first()
+        has_numbers = len(quotable(self.text(self.roles.id))) > 0  # if not, the texts need no searching
+        return self.quoted_rows(self.messages if has_numbers else self.messages.iloc[:0])
+
+    def quoted_rows(self, messages: pd.DataFrame) -> pd.Series:
+        """Return, under each follow-up's index, the row of this corpus whose number it quotes first.
+
+        The messages need not be the corpus's own, and only they are searched.
+        """
+        quoted = quoted_numbers(messages)
+        if self.roles.id in messages:  # a message may state its own number
+            quoted = quoted[quoted != as_text(messages[self.roles.id]).to_numpy()[quoted.index]]
+        if quoted.empty:
+            return pd.Series(index=messages.index[:0], dtype=np.int64)
+        numbers = self.text(self.roles.id)[~self.is_copy]
+        numbers = numbers[numbers.isin(quoted)].drop_duplicates(keep=False)
+        rows = quoted.map(pd.Series(numbers.index, numbers)).dropna().astype(np.int64)
+        rows = rows.groupby(level=0).first()
+        return rows.set_axis(messages.index[rows.index])
 
     @cached_property
     def groups(self) -> pd.Series:

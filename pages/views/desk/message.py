@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from govtext_core.corpus.earlier_orders import quoted_rows
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.workspace.corpora import find_corpus
@@ -68,7 +67,7 @@ def suggestion(said: pd.Series, message: pd.DataFrame, advisers: list[SavedRun],
 
 def quoted_order(desk: Desk, message: pd.DataFrame) -> None:
     """If the message is a follow-up, offer the order that it quotes."""
-    for row in quoted_rows(desk.corpus, message):
+    for row in desk.corpus.quoted_rows(message):
         title = _("It follows up {number}.", number=numbered(desk.corpus, row))
         if label := desk.corpus.labels[row]:
             title = _(

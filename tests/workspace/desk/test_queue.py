@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from govtext_core.corpus.corpus import Corpus
-from govtext_core.corpus.earlier_orders import quoted_rows
 from govtext_core.explore import similar_cases
 from govtext_core.i18n import UserError, language
 from govtext_core.routing.dispatch import in_readers_language
@@ -127,9 +126,8 @@ def test_the_model_is_told_where_a_quoted_order_went(workspace, export, monkeypa
     ).saved
     record(saved, [1], ["环境保护"], "clerk")
     corpus, told, route = saved.open(), [], Router.route
-    assert (
-        quoted_rows(corpus, corpus.messages).to_dict() == corpus.earlier_rows.to_dict() == {120: 1, 122: 121}
-    )
+    assert corpus.earlier_rows.to_dict() == {120: 1, 122: 121}
+    assert corpus.quoted_rows(corpus.messages.loc[121:]).to_dict() == {122: 121}
     monkeypatch.setattr(
         Router, "route", lambda *given, earlier: told.append(earlier.to_dict()) or route(*given)
     )
