@@ -9,9 +9,9 @@ from govtext_core.workspace import service
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.runs import SavedRun
-from govtext_core.workspace.tasks.desk import Trial
+from govtext_core.workspace.tasks.desk import CandidateComparison
 from govtext_core.workspace.tasks.training import Retraining
-from pages.views.service.candidate import show_trial
+from pages.views.service.candidate import show_comparison
 from pages.views.service.weeks import week_by_week
 from pages.widgets.actions import action_button
 from pages.widgets.context import (
@@ -121,13 +121,15 @@ if candidates := {run.id: run for run in service.candidates(saved, column, sideb
         width=520,
     )
     if candidate_id:
-        trial = Trial(corpus_id=saved.id, column=column, serving_id=serving.id, candidate_id=candidate_id)
-        if folder := computed(trial):
+        comparison = CandidateComparison(
+            corpus_id=saved.id, column=column, serving_id=serving.id, candidate_id=candidate_id
+        )
+        if folder := computed(comparison):
             if {serving.corpus_id, candidates[candidate_id].corpus_id} != {saved.id}:
                 st.caption(
                     _("One model was trained elsewhere, so only messages that came to the desk are used.")
                 )
-            show_trial(desk, *trial.read(workspace(), folder))
+            show_comparison(desk, *comparison.read(workspace(), folder))
             promote_button(_("Promote the candidate"), candidates[candidate_id], type="primary")
 
 earlier_promotions()

@@ -15,7 +15,7 @@ from govtext_core.corpus.matching import NO_ROW
 from govtext_core.i18n import UserError
 from govtext_core.tables.cells import exact_text
 from govtext_core.tables.formats.grids import check_size
-from govtext_core.workspace import decisions, routings
+from govtext_core.workspace import decisions, routed_batches
 from govtext_core.workspace.corpora import SavedCorpus, changed_meanwhile, find_corpus
 from govtext_core.workspace.decisions import LATER_EXPORT
 from govtext_core.workspace.jobs import ACTIVE, Job
@@ -131,7 +131,7 @@ def undo_addition(saved: SavedCorpus, addition: Addition, who: str, decided: int
                 "DELETE FROM group_edits WHERE corpus_id = ? AND at >= ?", (saved.id, addition.at)
             )
         database.execute("DELETE FROM additions WHERE id = ?", (addition.id,))
-        unused_files = routings.forget_answers(database, current, start)
+        unused_files = routed_batches.forget_answers(database, current, start)
     # Files go only after the commit: if this step is cut short, what is left over is never shown.
     with workspace.unrestricted.writing() as database:
         for file in unused_files:

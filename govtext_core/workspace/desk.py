@@ -16,11 +16,11 @@ from govtext_core.routing.dispatch import for_todays_classes
 from govtext_core.tables.cells import PADDING, as_text, label_key
 from govtext_core.tables.header_words import meaning_of
 from govtext_core.tables.roles import label_columns
-from govtext_core.workspace import decisions, routings, service
+from govtext_core.workspace import decisions, routed_batches, service
 from govtext_core.workspace.appending import append_typed
 from govtext_core.workspace.corpora import SavedCorpus
 from govtext_core.workspace.opening import CONFIRMED_TOGETHER
-from govtext_core.workspace.routings import RoutedBatch
+from govtext_core.workspace.routed_batches import RoutedBatch
 from govtext_core.workspace.runs import SavedRun, list_runs
 
 # From the study of citizens' tweets that the `intent` model follows.
@@ -54,7 +54,7 @@ class Desk:
 
     @cached_property
     def batches(self) -> list[RoutedBatch]:
-        return routings.list_batches(self.saved, self.column)
+        return routed_batches.list_batches(self.saved, self.column)
 
     @cached_property
     def routed(self) -> pd.DataFrame:
@@ -63,7 +63,7 @@ class Desk:
 
     @cached_property
     def _answers(self) -> pd.DataFrame:
-        return routings.answers(self.saved, self.column)
+        return routed_batches.answers(self.saved, self.column)
 
     def _in_todays_names(self, answers: pd.DataFrame) -> pd.DataFrame:
         runs = {run.id: run for run in list_runs(self.saved.workspace, with_deleted=True)}
@@ -171,7 +171,7 @@ class Desk:
         routed = self._ask(run, self.corpus.messages.loc[rows], progress)
         with self.saved.workspace.writing() as database:
             self.saved.current()
-            routings.keep_answers(database, self.saved, self.column, run.id, name, routed)
+            routed_batches.keep_answers(database, self.saved, self.column, run.id, name, routed)
             if service.in_service(self.saved, self.column) is None:
                 service.append_promotion(database, self.saved, self.column, run, who)
 

@@ -54,7 +54,7 @@ class SavedRun:
     name: str
     created: float
     record: Record
-    deleted: bool = False  # then only this entry is left, for the history of promotions and routings
+    deleted: bool = False  # then only this entry is left, for the history of promotions and routed batches
 
     @property
     def folder(self) -> Path:

@@ -10,7 +10,7 @@ from govtext_core.workspace.corpora import add_corpus, list_corpora
 from govtext_core.workspace.runs import add_router, add_run, list_runs
 from govtext_core.workspace.sharing import Sharing, check_host
 from govtext_core.workspace.store import Workspace
-from govtext_core.workspace.tasks.desk import Routing
+from govtext_core.workspace.tasks.desk import BatchRouting
 from govtext_core.workspace.tasks.lab import AugmentationTrial
 from govtext_core.workspace.tasks.survey import Repeats
 from govtext_core.workspace.tasks.training import Training
@@ -34,7 +34,7 @@ CHANGES = {
         saved.workspace, AugmentationTrial(corpus_id=saved.id, plan=Plan())
     ),
     "route at the desk": lambda saved, run: jobs.submit(
-        saved.workspace, Routing(corpus_id=saved.id, column=LABEL, run_id=run.id, name="", who="viewer")
+        saved.workspace, BatchRouting(corpus_id=saved.id, column=LABEL, run_id=run.id, name="", who="viewer")
     ),
     "promote": lambda saved, run: service.promote(saved, LABEL, run, "viewer"),
     "load a model": lambda saved, run: add_router(saved.workspace, "more", run.router),

@@ -1,4 +1,4 @@
-"""The desk's long work: routing a batch, ordering messages for labelling, and trying two models."""
+"""The desk's long work: routing a batch, ordering messages for labelling, and comparing two models."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -17,7 +17,10 @@ from govtext_core.workspace.store import Workspace
 from govtext_core.workspace.tasks import VIEWS, Computation, Task
 
 
-class Routing(Task, frozen=True):
+class BatchRouting(Task, frozen=True):
+    """Route messages that have come to the desk, and keep the answers as one batch."""
+
+    stored_as: ClassVar[str] = "Routing"
     lane: ClassVar[str] = VIEWS
     corpus_id: str
     column: str
@@ -36,6 +39,8 @@ class Routing(Task, frozen=True):
 
 
 class LabellingOrder(Computation, frozen=True):
+    """Order the unlabelled messages by how much a label for each would teach."""
+
     column: str
     run_id: str | None
 
@@ -56,9 +61,10 @@ class LabellingOrder(Computation, frozen=True):
         return pd.Index(pd.read_parquet(folder / "order.parquet")["row"])
 
 
-class Trial(Computation, frozen=True):
-    """What the model in service and a candidate say of the test rows that neither has learned from."""
+class CandidateComparison(Computation, frozen=True):
+    """Ask the model in service and a candidate about the test rows that neither has learned from."""
 
+    stored_as: ClassVar[str] = "Trial"
     column: str
     serving_id: str
     candidate_id: str

@@ -22,7 +22,7 @@ from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.jobs import wake
 from govtext_core.workspace.previewing import DECIDED, FILLED, Preview, preview
 from govtext_core.workspace.runs import SavedRun
-from govtext_core.workspace.tasks.desk import Routing
+from govtext_core.workspace.tasks.desk import BatchRouting
 from pages.views.desk.batches import start_routing
 from pages.widgets.actions import action_button, confirmed_button
 from pages.widgets.context import visitor, workspace
@@ -44,7 +44,7 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
                 batch_incidents(saved, pd.Index(addition.rows))
         return
     name, export = upload
-    wake(workspace(), Routing.lane)
+    wake(workspace(), BatchRouting.lane)
     say_sheets_left_out(export.table)
     token = str(st.session_state["upload"][0])
     # Each choice is None until the visitor makes it, and the core then goes by the evidence.

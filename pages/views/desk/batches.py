@@ -12,7 +12,7 @@ from govtext_core.routing.router import beside
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.jobs import submit
 from govtext_core.workspace.runs import SavedRun, list_runs
-from govtext_core.workspace.tasks.desk import Routing
+from govtext_core.workspace.tasks.desk import BatchRouting
 from pages.views.desk.deciding import take_back_button
 from pages.views.desk.message import adviser_name, open_message
 from pages.widgets.actions import action_button
@@ -25,7 +25,7 @@ from pages.widgets.text import plain, section
 
 
 def start_routing(desk: Desk, run: SavedRun, name: str, rows: tuple[int, int] | None) -> None:
-    task = Routing(
+    task = BatchRouting(
         corpus_id=desk.saved.id, column=desk.column, run_id=run.id, name=name, who=visitor(), rows=rows
     )
     submit(workspace(), task)
@@ -33,7 +33,7 @@ def start_routing(desk: Desk, run: SavedRun, name: str, rows: tuple[int, int] | 
 
 def route_the_rest(desk: Desk, run: SavedRun) -> None:
     """Show the routing that is under way, or else offer to route what has no label."""
-    if watch(Routing, desk.saved.id) or not (count := len(desk.unrouted)):
+    if watch(BatchRouting, desk.saved.id) or not (count := len(desk.unrouted)):
         return
     action_button(
         _("Route the {n} messages that have no label", n=count),

@@ -16,7 +16,7 @@ from pages.widgets.tables import (
 )
 
 
-def show_trial(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> None:
+def show_comparison(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> None:
     """Show two models' answers side by side. Both tables have the same rows and labels."""
     if serving.empty:
         st.warning(_("There is no labelled test message that neither model has learned from."))

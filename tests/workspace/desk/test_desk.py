@@ -19,7 +19,7 @@ from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.decisions import record, standing, undo
 from govtext_core.workspace.desk import INTENTS, Desk, begin_column, desk_columns
 from govtext_core.workspace.runs import find_run
-from govtext_core.workspace.tasks.desk import LabellingOrder, Routing
+from govtext_core.workspace.tasks.desk import BatchRouting, LabellingOrder
 from govtext_core.workspace.tasks.training import Retraining
 from tests import samples
 
@@ -31,7 +31,7 @@ def routed(workspace, saved, run):
     """The corpus after a batch of two messages in strange words, and three in familiar ones."""
     strange = pd.DataFrame({"subject": "", "content": ["qwerty asdf", "量子纠缠与弦论"]})
     saved = append(saved, pd.concat([strange, samples.table(1, seed=1).iloc[:, :2]]), "clerk").saved
-    Routing(corpus_id=saved.id, column="department", run_id=run.id, name="week", who="clerk").run(
+    BatchRouting(corpus_id=saved.id, column="department", run_id=run.id, name="week", who="clerk").run(
         workspace, SILENT
     )
     return saved

@@ -18,7 +18,7 @@ from govtext_core.workspace.appending import append
 from govtext_core.workspace.corpora import add_corpus, find_corpus
 from govtext_core.workspace.decisions import record, undo
 from govtext_core.workspace.runs import Record, SavedRun, add_router, add_run, find_run
-from govtext_core.workspace.tasks.desk import Trial
+from govtext_core.workspace.tasks.desk import CandidateComparison
 from govtext_core.workspace.tasks.training import Retraining, Training
 from tests import samples
 
@@ -43,7 +43,9 @@ def retrain(saved, base):
 
 
 def tried(saved, serving, candidate):
-    trial = Trial(corpus_id=saved.id, column="department", serving_id=serving.id, candidate_id=candidate.id)
+    trial = CandidateComparison(
+        corpus_id=saved.id, column="department", serving_id=serving.id, candidate_id=candidate.id
+    )
     trial.run(saved.workspace, SILENT)
     return trial.read(saved.workspace, trial.folder(saved.workspace))
 

@@ -16,7 +16,7 @@ from govtext_core.workspace.decisions import record, standing
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.opening import SUSPECT_CHECKED
 from govtext_core.workspace.runs import find_run
-from govtext_core.workspace.tasks.desk import Routing
+from govtext_core.workspace.tasks.desk import BatchRouting
 from govtext_core.workspace.tasks.training import Retraining
 from tests import samples
 
@@ -112,7 +112,7 @@ def test_one_rule_says_which_model_answers(workspace, saved, run):
     desk = Desk(saved, "department")
     assert desk.suggestion(120, service.answering_model(saved, "department"))["run_id"].tolist() == [newer.id]
     saved = append(saved, samples.table(1, seed=2).iloc[:, :2], "clerk").saved
-    Routing(corpus_id=saved.id, column="department", run_id=run.id, name="stale", who="clerk").run(
+    BatchRouting(corpus_id=saved.id, column="department", run_id=run.id, name="stale", who="clerk").run(
         workspace, SILENT
     )
     assert Desk(saved, "department").routed["run_id"].tolist() == [run.id] * 3 + [newer.id] * 3
