@@ -34,6 +34,10 @@ class Curation(BaseModel, frozen=True):
     stop_words: tuple[str, ...] = ()
     stripped: tuple[str, ...] = ()
 
+    def renamed_in(self, column: str | None) -> dict[str, str]:
+        """Return the new name of each renamed class of this label column."""
+        return self.renamed.get(column or "", {})
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -62,6 +66,10 @@ class Corpus:
             title=as_message(self.text(self.roles.title)), body=as_message(self.text(self.roles.body))
         )
 
+    def opening_words(self, row: int) -> str:
+        """Return the start of a message's title or body, by which a sentence can name it."""
+        return (self.messages.at[row, "title"] or self.messages.at[row, "body"])[:30]
+
     @cached_property
     def derived(self) -> dict[object, Any]:
         """Results that others work out from the messages, which a corpus with corrected labels takes over."""
@@ -76,7 +84,7 @@ class Corpus:
 
     @property
     def renamed(self) -> dict[str, str]:
-        return self.curation.renamed.get(self.roles.label or "", {})
+        return self.curation.renamed_in(self.roles.label)
 
     @cached_property
     def preparation(self) -> Preparation:

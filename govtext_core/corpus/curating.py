@@ -15,7 +15,7 @@ def with_names(curation: Curation, column: str, names: dict[str, str], classes: 
 
     `names` has them as they are called today, so the classes that were merged into one go along with it.
     """
-    before = curation.renamed.get(column, {})
+    before = curation.renamed_in(column)
     today = {name: before.get(name, name) for name in classes}
     # A new name that differs from another class's only in case or width means that class.
     spellings = {label_key(shown): shown for shown in today.values() if shown not in names}
@@ -28,9 +28,7 @@ def with_names(curation: Curation, column: str, names: dict[str, str], classes: 
 
 def as_in_the_file(curation: Curation, column: str, classes: Iterable[str]) -> Curation:
     """Undo the merging, renaming or setting aside of these classes of the file."""
-    return _with_renamed(
-        curation, column, curation.renamed.get(column, {}) | {name: name for name in classes}
-    )
+    return _with_renamed(curation, column, curation.renamed_in(column) | {name: name for name in classes})
 
 
 def _with_renamed(curation: Curation, column: str, names: dict[str, str]) -> Curation:

@@ -8,8 +8,9 @@ import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import LANGUAGES, N_, UserError, catalogue
-from govtext_core.tables.cells import as_text, label_key
+from govtext_core.tables.cells import as_text
 from govtext_core.tables.roles import guess_roles
+from govtext_core.tables.stacking import row_keys, spelled_as_in
 from govtext_core.text.preparation import joined
 
 # What a row of an export can be.
@@ -38,9 +39,8 @@ def as_export_of(corpus: Corpus, table: pd.DataFrame) -> Corpus:
 
     An id or a time that the corpus lacks is taken from the table.
     """
-    spellings = {label_key(name): name for name in corpus.table if name not in table}
-    names = {name: spellings.pop(label_key(name), name) for name in table if name not in corpus.table}
-    table = table.rename(columns=names).reset_index(drop=True)
+    table = table.set_axis(spelled_as_in(corpus.table.columns, table.columns), axis="columns")
+    table = table.reset_index(drop=True)
     roles = corpus.roles.single
     # A label is never guessed: another column of classes would put wrong answers into training.
     wanted = [role for role, name in roles.items() if role != "label" and (name or role in ("id", "time"))]
@@ -68,6 +68,7 @@ def match(corpus: Corpus, export: Corpus, add_alike: bool | None = None) -> Matc
     kinds[_on_a_second_sheet(export.table)] = TWICE
 
     def pairs(keys: list[str], our_test: str = "any", their_test: str = "any") -> pd.Series:
+        """Pair unsettled rows that agree on `keys`, among those that pass each side's test in `_keys`."""
         free = ours[ours[our_test] & ~ours.index.isin(rows)]
         return _paired(free[keys], theirs.loc[theirs[their_test] & (kinds == NEW), keys])
 
@@ -99,10 +100,8 @@ def reused_ids(corpus: Corpus, export: Corpus, matches: Matches) -> int:
 
 def _keys(corpus: Corpus) -> pd.DataFrame:
     """Return each row's id, text and time, and the tests that `match` chooses rows by."""
-    ids, times = (
-        corpus.text(corpus.roles.id),
-        corpus.known_times.dt.floor("min"),
-    )  # Excel drops a CSV's seconds
+    ids = corpus.text(corpus.roles.id)
+    times = corpus.known_times.dt.floor("min")  # Excel drops a CSV's seconds
     return pd.DataFrame(
         {
             "id": ids,
@@ -125,7 +124,7 @@ def _on_a_second_sheet(table: pd.DataFrame) -> pd.Series:
         [catalogue(code).get(CO_HANDLER, CO_HANDLER) for code in LANGUAGES]
     ):
         shared |= as_text(table[column]) != ""
-    copies = _numbered(table[shared].astype("str")).get_level_values(1)
+    copies = row_keys(table[shared].astype("str")).get_level_values(1)
     shared[shared] = copies % 2 == 1
     return shared
 
@@ -170,6 +169,7 @@ def _edits(corpus: Corpus, export: Corpus, same_id: pd.Series, ids_hold: bool) -
 
 
 def _is_edit(stored: str, later: str, same_minute: bool) -> bool:
+    """Say whether the later text keeps enough of the stored one's character trigrams to be an edit of it."""
     texts = ("".join(text.split()) for text in (stored, later))
     shorter, longer = sorted(
         ({text[at : at + 3] for at in range(max(len(text) - 2, 1))} for text in texts), key=len
@@ -182,10 +182,5 @@ def _is_edit(stored: str, later: str, same_minute: bool) -> bool:
 
 def _paired(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
     """Return our row for those of theirs that have the same keys. Repeats pair off in order."""
-    places = _numbered(ours).get_indexer(_numbered(theirs))
+    places = row_keys(ours).get_indexer(row_keys(theirs))
     return pd.Series(ours.index[places[places >= 0]], theirs.index[places >= 0])
-
-
-def _numbered(keys: pd.DataFrame) -> pd.MultiIndex:
-    digests = pd.util.hash_pandas_object(keys, index=False)
-    return pd.MultiIndex.from_arrays([digests, digests.groupby(digests).cumcount()])

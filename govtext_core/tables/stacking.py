@@ -94,7 +94,8 @@ def _without_repeats(sheet: Batches, main: Batches) -> Batches:
     if not (columns := _identifying(main, sheet)):
         return sheet
     table = sheet.whole()
-    is_repeat = _numbered_rows(table[columns]).isin(_numbered_rows(main.whole()[columns]))
+    own, mains = (row_keys(one[columns].apply(as_message)) for one in (table, main.whole()))
+    is_repeat = own.isin(mains)
     return Batches.of(table[~is_repeat]) if is_repeat.mean() >= _EXTRACT else sheet
 
 
@@ -110,9 +111,9 @@ def _identifying(main: Batches, sheet: Batches) -> list[str]:
     return [body.name, *(name for name in fixed if meanings[name].kind in ("id", "time"))]
 
 
-def _numbered_rows(table: pd.DataFrame) -> pd.MultiIndex:
-    """Rows that are alike count up, so that a second one is a repeat only of a second one."""
-    digests = pd.util.hash_pandas_object(table.apply(as_message), index=False)
+def row_keys(table: pd.DataFrame) -> pd.MultiIndex:
+    """Return each row's digest and how often it came before, so that repeats in two tables pair off."""
+    digests = pd.util.hash_pandas_object(table, index=False)
     return pd.MultiIndex.from_arrays([digests, digests.groupby(digests).cumcount()])
 
 
@@ -148,11 +149,14 @@ def _aligned(table: Batches, main: Batches) -> Batches:
     if _is_headless(table):
         names = list(main.columns if _same_shape(table, main) else table.columns)
     else:
-        spellings = {label_key(name): name for name in main.columns if name not in table.columns}
-        names = [
-            name if name in main.columns else spellings.pop(label_key(name), name) for name in table.columns
-        ]
+        names = spelled_as_in(main.columns, table.columns)
     return table.map(lambda batch: batch.set_axis(names, axis="columns"))
+
+
+def spelled_as_in(known: pd.Index, names: pd.Index) -> list[str]:
+    """Return the column names, each as `known` spells it if the two differ only in case, width or spaces."""
+    spellings = {label_key(name): name for name in known if name not in names}
+    return [name if name in known else spellings.pop(label_key(name), name) for name in names]
 
 
 def _stacked(tables: list[Batches]) -> Batches:

@@ -148,6 +148,7 @@ def undo_addition(saved: SavedCorpus, addition: Addition, who: str, decided: int
 def _carry_out(
     database: sqlite3.Connection, saved: SavedCorpus, planned: Preview, name: str, who: str, token: str
 ) -> Addition:
+    """Store what the preview planned, inside a transaction. If that is nothing, no addition is logged."""
     corpus, export, effects = saved.open(), planned.export, Effects()
     stored, rows = _cells(saved), planned.matches.rows[planned.matches.rows != NO_ROW]
     table = stacked(stored, storable(planned.new)) if len(planned.new) else stored.copy()
@@ -179,6 +180,7 @@ def _cells(saved: SavedCorpus) -> pd.DataFrame:
 
 
 def _check_unused(saved: SavedCorpus, first_row: int) -> None:
+    """Refuse if a model was trained with the rows from this one on, or a job may be using them."""
     for run in list_runs(saved.workspace):
         if run.corpus_id == saved.id and len(run.split) > first_row:
             raise UserError(

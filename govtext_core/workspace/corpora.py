@@ -100,7 +100,8 @@ class SavedCorpus:
 
     def _change(self, column: str, kind: type[Settings], edit: Callable[[Settings], Settings]) -> None:
         with self.workspace.writing() as database:
-            find_corpus(self.workspace, self.id)
+            find_corpus(self.workspace, self.id)  # refuses if the corpus is gone
+            # Read as stored: an entry's `augmentation` has been put into today's class names.
             [(stored,)] = database.execute(f"SELECT {column} FROM corpora WHERE id = ?", (self.id,))
             self.keep(database, **{column: edit(kind.model_validate_json(stored))})
 
@@ -144,7 +145,7 @@ def list_corpora(workspace: Workspace) -> list[SavedCorpus]:
 
 def _saved(workspace: Workspace, row: sqlite3.Row) -> SavedCorpus:
     roles, curation = Roles.model_validate_json(row["roles"]), Curation.model_validate_json(row["curation"])
-    names = curation.renamed.get(roles.label or "", {})
+    names = curation.renamed_in(roles.label)
     return SavedCorpus(
         workspace,
         row["id"],

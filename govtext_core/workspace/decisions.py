@@ -49,7 +49,7 @@ def record(
         if not all(0 <= row < current.rows for row in rows):
             raise UserError("That message is not in this corpus.")
         corpus = current.labelled_by(column)
-        if corpus.renamed != saved.curation.renamed.get(column, {}):
+        if corpus.renamed != saved.curation.renamed_in(column):
             raise UserError("The classes have just been renamed or merged, so nothing was done. Look again.")
         if seen is not None:
             _check_unchanged(corpus, wanted, seen)
@@ -141,6 +141,7 @@ def history(saved: SavedCorpus, column: str | None = None) -> pd.DataFrame:
 def _entries(
     saved: SavedCorpus, column: str | None, table: str, condition: str = "1", *values: object
 ) -> pd.DataFrame:
+    """Read the entries of `table` that meet the SQL `condition`, with class names as they are today."""
     column = column or saved.roles.label
     found = saved.workspace.read(
         f"SELECT {', '.join(_FIELDS)} FROM {table} AS entry WHERE corpus_id = ? AND label_column = ? "
@@ -158,11 +159,12 @@ def _entries(
 
 
 def _check_unchanged(corpus: Corpus, wanted: pd.Series, seen: Sequence[str]) -> None:
+    """Refuse if a row's label is now neither the one that was seen nor the one that is wanted."""
     for (row, label), before in zip(wanted.items(), seen, strict=True):
         if (now := corpus.labels[row]) not in (before, label):
             raise UserError(
                 "The label of “{message}” has just become {label}, so nothing was done. Look again.",
-                message=(corpus.messages.at[row, "title"] or corpus.messages.at[row, "body"])[:30],
+                message=corpus.opening_words(row),
                 label=now or "—",
             )
 

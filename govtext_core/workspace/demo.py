@@ -37,7 +37,10 @@ REPLAYED = N_("Replayed from the demo's file")  # the reason in the log
 def open_demo(workspace: Workspace) -> SavedCorpus:
     """Make whatever of the demo is missing, queue its long work, and return the city's corpus."""
     with FileLock(workspace.folder / "opening-demo.lock"):  # two tabs may click at once
-        present, unfinished = {saved.name: saved for saved in demo_corpora(workspace)}, _mark(workspace)
+        present, unfinished = (
+            {saved.name: saved for saved in demo_corpora(workspace)},
+            _unfinished_marker(workspace),
+        )
         if workspace.may_change() and CITY not in present:
             unfinished.touch()
         tweets = [
@@ -61,7 +64,7 @@ def open_demo(workspace: Workspace) -> SavedCorpus:
 
 def resume_demo(workspace: Workspace) -> None:
     """Carry on with whatever of the demo was under way when the app or the computer stopped."""
-    if _mark(workspace).exists():
+    if _unfinished_marker(workspace).exists():
         open_demo(workspace)
     corpora = {saved.id for saved in demo_corpora(workspace)}
     for job in reversed([*jobs.list_jobs(workspace, DEMO), *jobs.list_jobs(workspace, VIEWS)]):
@@ -69,8 +72,8 @@ def resume_demo(workspace: Workspace) -> None:
             job.restart()
 
 
-def _mark(workspace: Workspace) -> Path:
-    """This file is there from the demo's first step until its last job is queued."""
+def _unfinished_marker(workspace: Workspace) -> Path:
+    """Return the file that is there from the demo's first step until its last job is queued."""
     return workspace.folder / "demo.unfinished"
 
 
@@ -85,7 +88,7 @@ def delete_demo(*corpora: SavedCorpus) -> None:
             database.execute("DELETE FROM runs WHERE corpus_id = ?", (saved.id,))
             database.execute("DELETE FROM corpora WHERE id = ?", (saved.id,))
         saved.delete()
-        _mark(saved.workspace).unlink(missing_ok=True)
+        _unfinished_marker(saved.workspace).unlink(missing_ok=True)
 
 
 def inbox(run: SavedRun) -> Corpus:

@@ -119,6 +119,7 @@ class Desk:
         return run.router.route(messages, progress, earlier=earlier_labels(corpus, messages))
 
     def _remembered(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
+        """Return the model's answers, and ask it only about rows that this process has not asked about."""
         kept = _kept_answers(run.router, self.saved.path, self.saved.revision, self.saved.roles)
         known = kept.get("answers")
         if known is None or len(new := rows.difference(known.index)):
@@ -193,7 +194,7 @@ class Desk:
         classes = {label_key(name): name for name in self.classes(run)}
         if not is_new and label_key(label) not in classes:
             raise UserError("There is no class named {name}.", name=label)
-        label = classes.get(label_key(label)) or _name(label)
+        label = classes.get(label_key(label)) or _checked_name(label)
         said = self.suggestion(row, run)
         run_id = None if said is None else said.at[row, "run_id"]
         seen = self.corpus.labels[row] if seen is None else seen
@@ -229,8 +230,8 @@ def desk_columns(saved: SavedCorpus) -> list[str]:
 
 def begin_column(saved: SavedCorpus, name: str, classes: list[str]) -> str:
     """Make a label column with no labels yet. If the corpus has no label column, this one becomes it."""
-    name = _name(name)
-    distinct = json.dumps([*{label_key(label): _name(label) for label in classes}.values()])
+    name = _checked_name(name)
+    distinct = json.dumps([*{label_key(label): _checked_name(label) for label in classes}.values()])
     with saved.workspace.writing() as database:
         current, begun = saved.current(), (saved.id, name, distinct)
         same = "SELECT 1 FROM label_columns WHERE corpus_id = ? AND name = ? AND classes = ?"
@@ -245,7 +246,7 @@ def begin_column(saved: SavedCorpus, name: str, classes: list[str]) -> str:
     return name
 
 
-def _name(typed: str) -> str:
+def _checked_name(typed: str) -> str:
     if not 0 < len(name := " ".join(typed.strip(PADDING).split())) <= LONGEST_NAME:
         raise UserError("A name needs from 1 to {n} characters.", n=LONGEST_NAME)
     return name
@@ -262,9 +263,11 @@ def _file_columns(saved: SavedCorpus) -> list[str]:
 
 @lru_cache(maxsize=4)
 def _kept_columns(*key: Hashable) -> dict[str, list[str]]:
+    """Return the same dictionary for the same key. The caller fills it, as a table cannot be in the key."""
     return {}
 
 
 @lru_cache(maxsize=4)
 def _kept_answers(*key: Hashable) -> dict[str, pd.DataFrame]:
+    """Like `_kept_columns`, for one model's answers."""
     return {}

@@ -23,6 +23,7 @@ TABLE = "table.parquet"
 SUSPECT_CHECKED, CONFIRMED_TOGETHER = N_("Checked as a suspect label"), N_("Confirmed with many others")
 PROMPTED = (SUSPECT_CHECKED, CONFIRMED_TOGETHER)
 
+# Cached properties of `Corpus` that a successor takes over: when rows are added, and when labels change.
 _ROW_BY_ROW = ("messages", "times", "digests", "is_copy")
 _WHATEVER_THE_LABELS = (
     *_ROW_BY_ROW,
@@ -46,6 +47,8 @@ class View(NamedTuple):
 
 @dataclass
 class _Held:
+    """One corpus's table in memory, with its views by roles and curation, the latest used last."""
+
     version: Version = Version(-1, 0)  # noqa: RUF009 (a tuple never changes)
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     views: dict[tuple[Roles, str], View] = field(default_factory=dict)

@@ -66,6 +66,10 @@ def preview(
 
 
 def _differing_labels(saved: SavedCorpus, column: str, export: Corpus, rows: pd.Series) -> pd.DataFrame:
+    """List the stored rows whose label the export differs on. `rows` gives them by the export's rows.
+
+    `in_file` is `after` in the file's class names, and `had_it` says that the row had that label before.
+    """
     corpus = saved.labelled_by(column)
     stored = labels_before_renaming(corpus)
     theirs = respelled(as_labels(export.text(column))[rows.index], stored.unique(), {}).set_axis(

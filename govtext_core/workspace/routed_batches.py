@@ -29,7 +29,7 @@ class RoutedBatch(NamedTuple):
 
 
 @dataclass
-class _Read:
+class _AnswersSoFar:
     """The answers of the batches up to `last`."""
 
     answers: pd.DataFrame = field(
@@ -69,7 +69,7 @@ def list_batches(saved: SavedCorpus, column: str) -> list[RoutedBatch]:
 
 def answers(saved: SavedCorpus, column: str) -> pd.DataFrame:
     """Return each row's first answer, with `batch`, `run_id` and `when`. Only new batches are read."""
-    with (read := _read(saved.path, column, saved.revision)).lock:
+    with (read := _answers_so_far(saved.path, column, saved.revision)).lock:
         if new := _entries(saved, column, read.last):
             about = {
                 row["id"]: {"batch": row["id"], "run_id": row["run_id"], "when": _when(row)} for row in new
@@ -122,5 +122,5 @@ def _file(saved: SavedCorpus, batch: int) -> Path:
 
 
 @lru_cache(maxsize=3)
-def _read(corpus: Path, column: str, revision: int) -> _Read:
-    return _Read()
+def _answers_so_far(corpus: Path, column: str, revision: int) -> _AnswersSoFar:
+    return _AnswersSoFar()

@@ -147,7 +147,7 @@ class SavedRun:
 
     def in_file_names(self, routed: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
         """Undo, in this model's answers, the renaming that was in force when it was trained."""
-        renamed = self.record.curation.renamed.get(self.record.roles.label or "", {})
+        renamed = self.record.curation.renamed_in(self.record.roles.label)
         columns = routed.columns.intersection(CLASS_COLUMNS)
         return routed.assign(**{column: in_file_names(routed[column], corpus, renamed) for column in columns})
 

@@ -20,7 +20,7 @@ def means_over_seeds(runs: Iterable[SavedRun]) -> pd.DataFrame:
             "label": run.record.roles.label,
             "model": title_without_seed(run.record.plan),
             "classes": _classes_learned(run),
-            "edits": str(sorted(run.record.curation.renamed.get(run.record.roles.label or "", {}).items())),
+            "edits": str(sorted(run.record.curation.renamed_in(run.record.roles.label).items())),
             "seed": run.record.plan.seed,
             "accuracy": run.accuracy,
         }

@@ -24,7 +24,7 @@ class _OnTheMap(Computation, frozen=True):
 
     def depends_on(self, workspace: Workspace) -> object:
         saved = find_corpus(workspace, self.corpus_id)
-        return saved.rows, saved.roles, saved.curation, {}
+        return saved.rows, saved.roles, saved.curation
 
     def open(self, workspace: Workspace) -> Corpus:
         return with_corrections(find_corpus(workspace, self.corpus_id).open(), {})

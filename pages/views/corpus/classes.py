@@ -97,7 +97,7 @@ def _change(saved: SavedCorpus, edit: Callable[[Curation, str], Curation]) -> No
     column = str(saved.roles.label)
 
     def checked(now: Curation) -> Curation:
-        if now.renamed.get(column, {}) != saved.curation.renamed.get(column, {}):
+        if now.renamed_in(column) != saved.curation.renamed_in(column):
             raise changed_meanwhile(saved.name)
         return edit(now, column)
 

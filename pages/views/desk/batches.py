@@ -73,10 +73,10 @@ def routed_batch(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
             type="primary",
         )
     if set(routed["run_id"]) != {run.id}:
-        routers = [
+        models = [
             one.name for one in list_runs(workspace(), with_deleted=True) if one.id in set(routed["run_id"])
         ]
-        st.caption(plain(_("These are the answers on arrival, from {name}.", name=", ".join(routers) or "—")))
+        st.caption(plain(_("These are the answers on arrival, from {name}.", name=", ".join(models) or "—")))
     decision_counts(routed)
     shown = answer_columns(routed, {label_heading(corpus): corpus.labels[routed.index], **advice})
     if (row := pick_message(corpus, shown, "batch", [_("Confidence")], subject)) is not None:

@@ -101,7 +101,7 @@ def take_back_button(desk: Desk, reopen: bool = False) -> None:
         if reopen and len(ids) == 1:
             position(desk).open = row
 
-    opening = (desk.corpus.messages.at[row, "title"] or desk.corpus.messages.at[row, "body"])[:30]
+    opening = desk.corpus.opening_words(row)
     told = _("Last: “{message}” went to {name}.", message=opening, name=step.at[row, "label"])
     with st.container(horizontal=True, vertical_alignment="center"):
         action_button(_("Take back"), take_back, "undo", ids, icon=":material/undo:", shortcut="U")

@@ -10,10 +10,7 @@ from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE
 from govtext_core.workspace.desk import Desk
 from pages.widgets.review.scores import explained
-from pages.widgets.tables import (
-    show_messages,
-    show_table,
-)
+from pages.widgets.tables import show_messages, show_table
 
 
 def show_comparison(desk: Desk, serving: pd.DataFrame, candidate: pd.DataFrame) -> None:
