@@ -16,13 +16,13 @@ from pages.views.data.recordings import recordings
 from pages.widgets.actions import act_now, confirmed_button, may_change
 from pages.widgets.charts import show_chart
 from pages.widgets.context import choose, current_corpus, workspace
-from pages.widgets.files import choose_roles, say_sheets_left_out, uploaded
+from pages.widgets.files import choose_roles, empty_uploaders, say_sheets_left_out, uploaded, uploader_key
 from pages.widgets.tables import show_messages, show_table
 from pages.widgets.text import corpus_name, heading, plain, section
 
 
 def add(name: str, corpus: Corpus) -> None:
-    st.session_state["uploads"] += 1
+    empty_uploaders()
     choose(corpus=add_corpus(workspace(), name, corpus).id, run=None)
 
 
@@ -45,11 +45,9 @@ def deletion(saved: SavedCorpus) -> None:
 
 heading(_("Load messages"), _("What is in the file, and was it read as you meant?"))
 
-# A new key empties the uploader, so that a file is added once.
-uploader = f"upload_{st.session_state.setdefault('uploads', 0)}"
 if not may_change():
     st.caption(_("You may look, but not change anything."))
-elif upload := uploaded(uploader, read_corpus):
+elif upload := uploaded(uploader_key("upload"), read_corpus):
     act_now(partial(add, *upload))
 recordings()
 
@@ -62,9 +60,10 @@ choices, preview = st.columns([1, 4])
 with preview:
     show_table(as_of_today(saved).table, "messages", height=330)
 with choices:
-    if (roles := choose_roles(corpus.table, saved.roles, f"{saved.id}_{hash(saved.roles)}")) != saved.roles:
-        saved.set_roles(roles)
-        st.rerun()
+    key = f"{saved.id}_{hash(saved.roles)}_{st.session_state.setdefault('role_changes', 0)}"
+    if (roles := choose_roles(corpus.table, saved.roles, key)) != saved.roles:
+        st.session_state["role_changes"] += 1  # new keys, so that a refused choice is not tried again
+        act_now(partial(saved.set_roles, roles))
 
 cleaning, classes = st.columns([3, 2], gap="large")
 with cleaning:

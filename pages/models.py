@@ -12,6 +12,7 @@ from govtext_core.workspace.runs import SavedRun, add_router, list_runs
 from govtext_core.workspace.service import services_of
 from pages.widgets.actions import confirmed_button, on_change, saving
 from pages.widgets.context import choose, current_run, is_demo, workspace
+from pages.widgets.files import empty_uploaders, uploader_key
 from pages.widgets.marking import showing
 from pages.widgets.review.scores import written_accuracy
 from pages.widgets.tables import download, show_table
@@ -23,7 +24,7 @@ heading(
 
 
 def load(archive: UploadedFile | None) -> None:
-    st.session_state["uploads"] += 1  # a new key empties the uploader
+    empty_uploaders()
     if archive:
         added = add_router(workspace(), archive.name.rpartition(".")[0], unzip_router(archive.getvalue()))
         choose(run=added.id)
@@ -68,7 +69,7 @@ def manage(run: SavedRun) -> None:
 left, right = st.columns(2, gap="large")
 with right:
     section(_("Load a model"))
-    key = f"model_upload_{st.session_state.setdefault('uploads', 0)}"
+    key = uploader_key("model_upload")
     st.file_uploader(_("A model's folder, as a zip file"), "zip", **on_change(key, load, _("Reading")))
 with left:
     if run := current_run():

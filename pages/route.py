@@ -11,7 +11,7 @@ from govtext_core.routing.router import beside
 from govtext_core.workspace.demo import inbox
 from govtext_core.workspace.service import in_service
 from pages.widgets.context import current_corpus, is_demo, need_run
-from pages.widgets.files import choose_roles, say_sheets_left_out, uploaded
+from pages.widgets.files import choose_roles, say_sheets_left_out, upload_identity, uploaded
 from pages.widgets.marking import showing
 from pages.widgets.routed import answer_columns, decision_counts, say_if_all_is_held
 from pages.widgets.tables import download_sheets, download_table, show_messages
@@ -28,10 +28,10 @@ if upload := uploaded("inbox", router.read, run.id):
     say_sheets_left_out(guessed.table)
     with st.container(horizontal=True):
         roles = choose_roles(guessed.table, guessed.roles, f"inbox_{hash(guessed.roles)}", ("title", "body"))
-    corpus, source = Corpus(guessed.table, roles), st.session_state["upload"][0]
+    corpus, source = Corpus(guessed.table, roles), str(upload_identity())
 elif is_demo(run):
     showing("", invented=True)
-    corpus, source = inbox(run), [run.id, len(run.predictions)]
+    corpus, source = inbox(run), f"{run.id} {len(run.predictions)}"
     st.caption(
         _(
             "Until you choose a file: the demo's {n} test messages, which the model never learned.",

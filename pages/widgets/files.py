@@ -16,6 +16,21 @@ from pages.widgets.tables import show_table
 from pages.widgets.text import plain
 
 
+def uploader_key(name: str) -> str:
+    """Return a key for an uploader that `empty_uploaders` empties."""
+    return f"{name}_{st.session_state.get('uploads', 0)}"
+
+
+def empty_uploaders() -> None:
+    """Give the uploaders new keys, which empties them, so that a file is taken once."""
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+
+
+def upload_identity() -> list[str] | None:
+    """Return what tells the files that `uploaded` has read from any others, or None if there are none."""
+    return st.session_state.get("upload", [None])[0]
+
+
 def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[str, Corpus] | None:
     """Draw an uploader, and return the name and corpus of its files. They are read once for each `reader`.
 
@@ -44,7 +59,7 @@ def uploaded(key: str, read: Callable[..., Corpus], reader: str = "") -> tuple[s
         if (body := _ask_for_body(state["unknown_body"][1], f"{key}_{hash(tuple(identity))}")) is None:
             return None
         named = {"body": body}
-    if state.get("upload", [None])[0] != (source := [*identity, *named.values()]):
+    if upload_identity() != (source := [*identity, *named.values()]):
         try:
             with st.spinner(_("Reading")):
                 state["upload"] = (
@@ -87,7 +102,7 @@ def choose_roles(table: pd.DataFrame, roles: Roles, key: str, only: tuple[str, .
         "id": _("Number"),
     }
     columns, picked = table.columns.tolist(), roles.model_dump()
-    source = key, len(table), st.session_state.get("upload", [None])[0]
+    source = key, len(table), upload_identity()
     doubts = _role_doubts(source, language.get(), table, roles)
     is_locked = not (only or may_change())
     for role in only or names:

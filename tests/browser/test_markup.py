@@ -15,13 +15,15 @@ from tests import samples
 from tests.processes import eventually
 
 MARKUP = "![a](marked) [b](marked) <img src=marked> <a href=marked>c"
+# Reading takes well-formed tags out of a message. These stay, and a browser takes them for tags all the same.
+IN_MESSAGES = "![a](marked) [b](marked) <img/src=marked> <a/href=marked>c"
 PAGES = [file.stem for file in sorted((ROOT / "pages").glob("*.py")) if file.stem not in ("home", "__init__")]
 
 
 def test_markup_stays_text_and_the_workspace_stays_private(serve, visit, tmp_path):
     table = samples.table(20).replace({"环境保护": f"环境{MARKUP}"})
     table.loc[0, "department"] = f"环境{MARKUP}"  # a suspect label, and a misroute
-    table[["subject", "content"]] += MARKUP
+    table[["subject", "content"]] += IN_MESSAGES
     table["time"] = [f"2026-03-{row % 28 + 1:02}" for row in table.index]
     content = table.rename(columns={"department": MARKUP}).to_csv(index=False).encode()
     visitor = visit(server := serve(), "data")
@@ -29,6 +31,7 @@ def test_markup_stays_text_and_the_workspace_stays_private(serve, visit, tmp_pat
     workspace = Workspace(server.folder)
     (saved,) = eventually(lambda: list_corpora(workspace))
     assert MARKUP in saved.name and MARKUP in saved.roles.label
+    assert all(text.endswith(IN_MESSAGES) for text in saved.open().messages[["title", "body"]].stack())
     run = add_run(workspace, saved.id, MARKUP, train(saved.open(), Plan()))
     Desk(saved, saved.roles.label).route(run, table.index, MARKUP, MARKUP)
     decisions.record(saved, [1], [f"新{MARKUP}"], MARKUP, reason=MARKUP)

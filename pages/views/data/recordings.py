@@ -12,6 +12,7 @@ from govtext_core.workspace.tasks.transcription import Transcription
 from pages.widgets.access import choose_pretrained
 from pages.widgets.actions import action_button
 from pages.widgets.context import choose, fragment, workspace
+from pages.widgets.files import empty_uploaders, uploader_key
 from pages.widgets.jobs import job_status
 from pages.widgets.plan import announce_download
 from pages.widgets.text import plain
@@ -32,7 +33,7 @@ def recordings() -> None:
 
 
 def _form() -> None:
-    key = f"recordings_{st.session_state['uploads']}"
+    key = uploader_key("recordings")
     files = st.file_uploader(_("Recordings"), list(AUDIO_SUFFIXES), accept_multiple_files=True, key=key)
     left, right = st.columns(2)
     with left:
@@ -48,7 +49,7 @@ def _form() -> None:
     def start() -> None:
         task.keep(workspace(), [Upload(file.name, file.getvalue()) for file in files])
         st.session_state["transcribing"] = jobs.submit(workspace(), task).id
-        st.session_state["uploads"] += 1
+        empty_uploaders()
 
     target = (*(file.file_id for file in files), model, language)
     action_button(_("Transcribe"), start, "transcribe", target, type="primary")

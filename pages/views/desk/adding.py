@@ -26,7 +26,7 @@ from govtext_core.workspace.tasks.desk import BatchRouting
 from pages.views.desk.batches import start_routing
 from pages.widgets.actions import action_button, confirmed_button
 from pages.widgets.context import visitor, workspace
-from pages.widgets.files import say_sheets_left_out, uploaded
+from pages.widgets.files import empty_uploaders, say_sheets_left_out, upload_identity, uploaded, uploader_key
 from pages.widgets.incidents import batch_incidents
 from pages.widgets.tables import message_numbers, show_messages, show_table
 from pages.widgets.text import corpus_name, plain
@@ -36,7 +36,7 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
     def read(*sources: Source) -> Corpus:
         return as_export_of(saved.open(), read_table(*sources))
 
-    key = f"batch_{st.session_state.setdefault('uploads', 0)}"
+    key = uploader_key("batch")
     if (upload := uploaded(key, read, f"{saved.id} {saved.roles}")) is None:
         if addition := last_addition(saved):
             _undo_button(saved, addition)
@@ -46,7 +46,7 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
     name, export = upload
     wake(workspace(), BatchRouting.lane)
     say_sheets_left_out(export.table)
-    token = str(st.session_state["upload"][0])
+    token = str(upload_identity())
     # Each choice is None until the visitor makes it, and the core then goes by the evidence.
     keys = {choice: f"{choice}_{hash(token):x}" for choice in ("add_alike", "replace_labels")}
     choices = {choice: st.session_state.get(key) for choice, key in keys.items()}
@@ -56,7 +56,7 @@ def load_batch(saved: SavedCorpus, desk: Desk | None, run: SavedRun | None) -> N
 
     def add() -> str:
         appended = append(saved, export.table, visitor(), name, planned, token, **choices)
-        st.session_state["uploads"] += 1
+        empty_uploaders()
         if desk and run and appended.added:
             start_routing(desk, run, name, (appended.added.start, appended.added.stop))
         return _(
