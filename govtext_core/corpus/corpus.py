@@ -148,15 +148,21 @@ class Corpus:
     @cached_property
     def earlier_rows(self) -> pd.Series:
         """For each follow-up, the row of the message whose number it quotes."""
+        return self._first_quoted_rows(self.messages, self._quoted_numbers)
+
+    @cached_property
+    def _quoted_numbers(self) -> pd.Series:
         has_numbers = len(quotable(self.text(self.roles.id))) > 0  # if not, the texts need no searching
-        return self.quoted_rows(self.messages if has_numbers else self.messages.iloc[:0])
+        return quoted_numbers(self.messages if has_numbers else self.messages.iloc[:0])
 
     def quoted_rows(self, messages: pd.DataFrame) -> pd.Series:
         """Return, under each follow-up's index, the row of this corpus whose number it quotes first.
 
         The messages need not be the corpus's own, and only they are searched.
         """
-        quoted = quoted_numbers(messages)
+        return self._first_quoted_rows(messages, quoted_numbers(messages))
+
+    def _first_quoted_rows(self, messages: pd.DataFrame, quoted: pd.Series) -> pd.Series:
         if self.roles.id in messages:  # a message may state its own number
             quoted = quoted[quoted != as_text(messages[self.roles.id]).to_numpy()[quoted.index]]
         if quoted.empty:
@@ -171,9 +177,17 @@ class Corpus:
     def groups(self) -> pd.Series:
         """Near-duplicates, and a chain of follow-ups, share a number and stay on one side of any split."""
         alike = self.near_duplicates
-        links = np.array([alike[self.earlier_rows.index], alike[self.earlier_rows]])
+        links = alike.to_numpy()[self._follow_up_links()]
         merged = linked_groups(links[:, (links >= 0).all(axis=0)], alike.to_numpy().max(initial=0) + 1)
         return alike.where(alike < 0, merged[alike])
+
+    def _follow_up_links(self) -> np.ndarray:
+        """Return two rows of places that tie each quoting message to all messages with a quoted number."""
+        quoted, numbers = self._quoted_numbers, self.text(self.roles.id).reset_index(drop=True)
+        carriers = numbers[numbers.isin(quoted) & ~self.is_copy.to_numpy()]
+        first = carriers.drop_duplicates()
+        linked = pd.concat([quoted, carriers]).map(pd.Series(first.index, first)).dropna()
+        return np.array([linked.index, linked], dtype=np.int64)
 
     @cached_property
     def near_duplicates(self) -> pd.Series:

@@ -60,7 +60,10 @@ def opened_in_libreoffice(files, kind, folder, *options):
 
 def sheets(path):
     workbook = CalamineWorkbook.from_path(path)
-    return {name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names}
+    return {
+        name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in workbook.sheet_names
+    }
 
 
 def as_kept(rows):
