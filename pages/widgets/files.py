@@ -97,7 +97,7 @@ def choose_roles(table: pd.DataFrame, roles: Roles, key: str, only: tuple[str, .
     names = {
         "title": _("Title"),
         "body": _("Body"),
-        "label": _("Label"),
+        "label": _("Label column"),
         "time": _("Time"),
         "id": _("Number"),
     }
