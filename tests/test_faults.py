@@ -24,8 +24,8 @@ def throw(fault, cause=None):
 
 
 FAULTS = {
-    "NumPy": (lambda: np.empty(2**56), "computer ran out of memory"),
-    "torch": (lambda: torch.empty(2**56), "computer ran out of memory"),
+    "NumPy": (lambda: np.empty(2**46), "computer ran out of memory"),
+    "torch": (lambda: torch.empty(2**46), "computer ran out of memory"),
     "a card": (
         lambda: throw(torch.OutOfMemoryError("CUDA out of memory. Tried to")),
         "GPU ran out of memory",
