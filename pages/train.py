@@ -2,18 +2,20 @@ from functools import partial
 
 import streamlit as st
 
-from govtext_core.i18n import _
+from govtext_core.i18n import UserError, _
 from govtext_core.training.run import check_labels
 from govtext_core.workspace.desk import desk_columns
 from govtext_core.workspace.jobs import submit, wake
 from govtext_core.workspace.tasks import TRAINING
 from govtext_core.workspace.tasks.training import Training
 from pages.views.train.queue import training_queue
-from pages.widgets.actions import action_button
+from pages.widgets.actions import act_now, action_button
 from pages.widgets.context import need_labels, workspace
 from pages.widgets.controls import pick
 from pages.widgets.plan import choose_model, choose_plan, forecast
 from pages.widgets.text import heading
+
+_PRESSED = "training_wanted"
 
 
 def start(training: Training) -> None:
@@ -33,14 +35,16 @@ with form:
     corpus = saved.labelled_by(label)
     model = choose_model()
     action = st.container()
-plan = choose_plan(model, corpus, action)
+try:
+    plan = choose_plan(model, corpus, action)
+    with action:
+        forecast([plan], corpus)
+except UserError:
+    st.session_state.pop(_PRESSED, None)  # or training would start by itself once the setting is mended
+    raise
 with action:
-    forecast([plan], corpus)
-    action_button(
-        _("Start training"),
-        partial(start, Training.named(saved, label, plan)),
-        "train",
-        saved.id,
-        type="primary",
-        icon=":material/play_arrow:",
-    )
+    # A press may come with a value that was just typed, so the job is made from the next drawing of the form.
+    press = partial(st.session_state.update, {_PRESSED: saved.id})
+    action_button(_("Start training"), press, "train", saved.id, type="primary", icon=":material/play_arrow:")
+if st.session_state.pop(_PRESSED, None) == saved.id:
+    act_now(partial(start, Training.named(saved, label, plan)))

@@ -5,7 +5,10 @@ import json
 from collections import Counter
 from string import Formatter
 
+import pytest
+
 from govtext_core.i18n import UserError, catalogue, language, language_of
+from govtext_core.models.registry import model_settings
 from govtext_core.paths import ASSETS, ROOT
 
 
@@ -53,6 +56,15 @@ def test_translations_keep_their_placeholders():
         return {(name, spec) for _, name, spec, _ in Formatter().parse(sentence) if name}
 
     assert [key for key, text in catalogue("zh").items() if placeholders(key) != placeholders(text)] == []
+
+
+def test_a_settings_refusal_has_no_english_in_chinese():
+    with pytest.raises(UserError) as refusal:
+        model_settings("linear", folds=99)
+    token = language.set("zh")
+    told = str(refusal.value)
+    language.reset(token)
+    assert told == "folds 不能是 99：最大为 20。"
 
 
 def test_an_error_is_told_in_the_language_of_whoever_reads_it():
