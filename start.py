@@ -239,7 +239,7 @@ def pack(build: str | None = None) -> None:
         if build and not fetched:
             stop(f"torch for {build} could not be downloaded.", f"未能下载 {build} 版 torch。")
     # Not `pip download`: jieba comes as source, and could not be built without the internet.
-    torch = [*wheels.glob("torch-*.whl")] or [TORCH]
+    torch: list[str | Path] = [*wheels.glob("torch-*.whl")] or [TORCH]
     pip("wheel", "--constraint", LOCK, "--wheel-dir", wheels, *torch, f".{PACKED_EXTRAS}")
     for name in ("start.py", "open-govtext.bat"):
         shutil.copy(Path(__file__).with_name(name), PACKED)

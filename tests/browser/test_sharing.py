@@ -41,6 +41,11 @@ def label_a_message(visit):
     visit.click("交通运输")
 
 
+def cannot_press(visit, path, button):
+    visit.open(path)
+    expect(visit.page.get_by_role("button", name=button).filter(visible=True).first).to_be_disabled()
+
+
 def names_in_the_log(workspace):
     return history(list_corpora(workspace)[0])["who"].tolist()
 
@@ -48,7 +53,7 @@ def names_in_the_log(workspace):
 def delete_the_corpus(visit):
     visit.open("data")
     visit.click("Delete this corpus")
-    visit.page.get_by_role("button", name="Delete", exact=True).click()
+    visit.page.get_by_role("button", name="Delete “letters”").click()
     visit.settle()
 
 
@@ -103,11 +108,9 @@ def test_signing_in_with_a_provider(browser, serve, workspace):
         stranger = signed_in("stranger@example.org")
         stranger.see("has no access")
         assert "letters" not in stranger.page.content()
-        delete_the_corpus(viewer := signed_in("viewer@example.org"))
-        viewer.see("You may look, but not change")
-        assert list_corpora(workspace)
-        label_a_message(viewer)
-        viewer.see("You may look, but not change")
+        viewer = signed_in("viewer@example.org")
+        cannot_press(viewer, "data", "Delete this corpus")
+        cannot_press(viewer, "desk?view=label", "交通运输")
         label_a_message(analyst := signed_in("analyst@example.org"))
         assert eventually(lambda: names_in_the_log(workspace)) == ["analyst@example.org"]
         delete_the_corpus(analyst)
@@ -119,7 +122,9 @@ def test_the_documented_nginx_configuration(browser, serve, workspace):
     port = free_port()
     address = f"https://127.0.0.1:{port}"
     settings = WITH_PROXY.replace("https://govtext.example.org", address).replace(PLACEHOLDER, SECRET)
-    (sharing := workspace.folder / "sharing.toml").write_text(settings.replace("analyst", "分析员"), "utf-8")
+    (sharing := workspace.folder / "sharing.toml").write_text(
+        settings.replace('"analyst"', '"analyst", "分析员"'), "utf-8"
+    )
     server = serve()
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name)).chmod(0o755)  # nginx's workers run as another user
@@ -156,16 +161,15 @@ def test_the_documented_nginx_configuration(browser, serve, workspace):
                 )
 
             assert visit_as("nobody").page.request.get(address).status == 401
-            viewer = visit_as("viewer", extra_http_headers={"X-Govtext-User": "analyst"})
-            viewer.open("train")
-            viewer.click("Start training")
-            viewer.see("You may look, but not change")
+            viewer = visit_as("viewer", extra_http_headers={"X-Govtext-User": "analyst"})  # also an editor
+            cannot_press(viewer, "train", "Start training")
 
             analyst = visit_as("分析员", extra_http_headers={"X-Govtext-User": "another"})
             label_a_message(analyst)
             assert eventually(lambda: names_in_the_log(workspace)) == ["分析员"]
             listed = sharing.read_bytes()
             sharing.write_text(settings)  # the page is still an editor's
+            analyst.page.wait_for_timeout(600)  # or it would be the second half of a double click
             analyst.click("交通运输")
             analyst.see("You may look, but not change")
             assert names_in_the_log(workspace) == ["分析员"]
