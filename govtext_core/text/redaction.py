@@ -24,6 +24,7 @@ _YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]
 _DATE_OR_TIME = re.compile(
     rf"(?<!\d)(?:{_YEAR}[-./]{_MONTH}[-./]{_DAY}|\d\d?[-./]\d\d?[-./]{_YEAR}|{_YEAR}\W{{1,3}}{_YEAR}"
     rf"|{_YEAR}[./]{_MONTH}|[0-2]?\d:[0-5]\d(?::[0-5]\d)?)(?!\d)"
+    rf"|(?<!\d){_YEAR}[\]】〕〗)]"  # as in the number of an official document, 〔2016〕152号
 )
 _AMOUNT = re.compile(r"(?:\d{1,6}|\d{1,3}(?:,\d{3}){1,2})\.\d\d?|\d,\d{3},\d{3}")
 _UNIT = re.compile(r" ?(?:号(?!码)|[元万年月日栋幢楼室层路班条]|单元|平方|热线)")
