@@ -91,6 +91,7 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--models", nargs="+", choices=PLAIN, default=list(PLAIN))
     parser.add_argument("--rows", type=int, help="a random sample of so many")
+    parser.add_argument("--cuda-graphs", action="store_true")
     options = parser.parse_args()
     corpus = govtext.read_corpus(options.file)
     if options.rows:
@@ -103,7 +104,7 @@ def main() -> None:
         plan = govtext.Plan(
             model=model,
             preset="paper",
-            settings={"epochs": 3, "patience": 0, "vectors": "random"},
+            settings={"epochs": 3, "patience": 0, "vectors": "random", "cuda_graphs": options.cuda_graphs},
             splitting=govtext.Splitting(validation_size=0),
             device=options.device,
         )

@@ -1,4 +1,4 @@
-"""The GPU checks, then the epoch benchmark on the GPU: python -m bench.gpu FILE"""
+"""The GPU checks, then the epoch benchmark without and with CUDA graphs: python -m bench.gpu FILE"""
 
 import subprocess
 import sys
@@ -7,5 +7,6 @@ import torch
 
 if not torch.cuda.is_available():
     sys.exit("torch finds no NVIDIA GPU.")
-commands = (["pytest", "tests/models/test_gpu.py"], ["bench.epochs", *sys.argv[1:], "--device=cuda"])
+epochs = ["bench.epochs", *sys.argv[1:], "--device=cuda"]
+commands = (["pytest", "tests/models/test_gpu.py"], epochs, [*epochs, "--cuda-graphs"])
 sys.exit(max(subprocess.call([sys.executable, "-m", *command]) for command in commands))

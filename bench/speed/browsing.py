@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 from bench.speed.measuring import seconds
-from bench.speed.workbench import Scene
+from bench.speed.workbench import Workbench
 from tests.browser.driving import Server, Visit
 
 # The clock starts again when the pointer goes down, which leaves out Playwright's search for the control.
@@ -113,7 +113,7 @@ def serving(folder: Path) -> Iterator[Server]:
 
 
 @contextmanager
-def opened(scene: Scene) -> Iterator[Tab]:
-    """A new server on the scene's workspace, with its corpus and model chosen."""
-    with chromium() as browser, serving(scene.run.workspace.folder) as server:
-        yield Tab(browser, server, f"?corpus={scene.run.corpus_id}&run={scene.run.id}")
+def opened(workbench: Workbench) -> Iterator[Tab]:
+    """A new server on the workbench's workspace, with its corpus and model chosen."""
+    with chromium() as browser, serving(workbench.run.workspace.folder) as server:
+        yield Tab(browser, server, f"?corpus={workbench.run.corpus_id}&run={workbench.run.id}")

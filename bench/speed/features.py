@@ -9,7 +9,7 @@ from bench.speed import calls
 from bench.speed.browsing import Tab, opened
 from bench.speed.measuring import GOVTEXT, Cost, attempt, cost, heading, python, row, seconds, shown
 from bench.speed.serving import served
-from bench.speed.workbench import Scene, Stage
+from bench.speed.workbench import Stage, Workbench
 from govtext_core.api import MAX_BATCH
 
 Features = dict[str, Callable[[], Cost]]
@@ -38,17 +38,17 @@ def on_pages(stage: Stage, sizes: list[int]) -> Iterator[str]:
 
 
 @contextmanager
-def _calls(scene: Scene) -> Iterator[Features]:
+def _calls(workbench: Workbench) -> Iterator[Features]:
     def call(name: str) -> Cost:
-        whole, printed = python("-m", calls.__name__, name, scene.file, scene.run.model_folder)
+        whole, printed = python("-m", calls.__name__, name, workbench.file, workbench.run.model_folder)
         return whole._replace(seconds=float(printed.split()[-1]))
 
     yield {name: partial(call, name) for name in calls.CALLS}
 
 
 @contextmanager
-def _commands(scene: Scene) -> Iterator[Features]:
-    file, model, out = scene.file, scene.run.model_folder, scene.file.with_name("out")
+def _commands(workbench: Workbench) -> Iterator[Features]:
+    file, model, out = workbench.file, workbench.run.model_folder, workbench.file.with_name("out")
     commands = {
         "Load": ("inspect", file),
         "Augment with TDA": ("augment", file, "--out", f"{out}.csv"),
@@ -64,9 +64,9 @@ def _commands(scene: Scene) -> Iterator[Features]:
 
 
 @contextmanager
-def _requests(scene: Scene) -> Iterator[Features]:
-    messages = scene.table[["title", "body"]].to_dict("records")
-    with served(scene) as (process, post):
+def _requests(workbench: Workbench) -> Iterator[Features]:
+    messages = workbench.table[["title", "body"]].to_dict("records")
+    with served(workbench) as (process, post):
 
         def route() -> None:
             for start in range(0, len(messages), MAX_BATCH):
@@ -76,8 +76,8 @@ def _requests(scene: Scene) -> Iterator[Features]:
 
 
 @contextmanager
-def _pages(scene: Scene) -> Iterator[Features]:
-    with opened(scene) as tab:
+def _pages(workbench: Workbench) -> Iterator[Features]:
+    with opened(workbench) as tab:
         tour = {
             "Corpus overview": lambda: tab.go("corpus"),
             "Distinctive terms": lambda: tab.on("corpus").pick("Distinctive terms"),
@@ -103,9 +103,9 @@ def _pages(scene: Scene) -> Iterator[Features]:
             "Routing policy": lambda: tab.go("policy"),
             "Report as HTML": lambda: tab.go("reports"),
             "Report as xlsx": lambda: tab.on("reports").download("Download the workbook"),
-            "Route to CSV": lambda: tab.on("route").upload(scene.file) + tab.download("CSV"),
-            "Suggest at the desk": lambda: _suggest(tab.on("desk"), scene.table["body"].iloc[0]),
-            "Load": lambda: tab.on("data").upload(scene.file),
+            "Route to CSV": lambda: tab.on("route").upload(workbench.file) + tab.download("CSV"),
+            "Suggest at the desk": lambda: _suggest(tab.on("desk"), workbench.table["body"].iloc[0]),
+            "Load": lambda: tab.on("data").upload(workbench.file),
         }
         yield {name: partial(cost, tab.server.process, step) for name, step in tour.items()}
 
@@ -127,11 +127,11 @@ def _table(
     sizes: list[int],
     title: str,
     note: str,
-    offer: Callable[[Scene], AbstractContextManager[Features]],
+    offer: Callable[[Workbench], AbstractContextManager[Features]],
 ) -> Iterator[str]:
     costs: dict[str, dict[int, Cost]] = {}
     for rows in sizes:
-        with attempt(f"{title}, {rows:,}"), offer(stage.scene(rows)) as features:
+        with attempt(f"{title}, {rows:,}"), offer(stage.workbench(rows)) as features:
             for name in filter(stage.wants, features):
                 if rows <= MOST_FOR_SLOW_MODELS or not name.endswith(calls.SLOW_MODELS):
                     with attempt(step := f"{title}, {rows:,}: {name}"):

@@ -8,16 +8,16 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 from bench.speed.measuring import GOVTEXT
-from bench.speed.workbench import Scene
+from bench.speed.workbench import Workbench
 from tests.browser.driving import free_port, listens
 from tests.processes import eventually
 
 
 @contextmanager
-def served(scene: Scene) -> Iterator[tuple[subprocess.Popen, Callable[[str, object], object]]]:
+def served(workbench: Workbench) -> Iterator[tuple[subprocess.Popen, Callable[[str, object], object]]]:
     """The server's process, and a function that posts JSON to it."""
     port = free_port()
-    command = [sys.executable, *GOVTEXT, "serve", scene.run.model_folder, "--port", str(port)]
+    command = [sys.executable, *GOVTEXT, "serve", workbench.run.model_folder, "--port", str(port)]
     with subprocess.Popen(command) as process, closing(HTTPConnection("127.0.0.1", port)) as connection:
 
         def post(path: str, content: object) -> object:

@@ -9,7 +9,7 @@ from statistics import median
 from bench.speed.browsing import Tab, chromium, opened, serving
 from bench.speed.measuring import GOVTEXT, attempt, heading, python, row, seconds, shown
 from bench.speed.serving import served
-from bench.speed.workbench import Scene, Stage
+from bench.speed.workbench import Stage, Workbench
 from govtext_core.training.plan import Plan, exact_epochs
 from govtext_core.workspace import jobs
 from govtext_core.workspace.tasks.training import Training
@@ -40,9 +40,9 @@ def starting(stage: Stage, sizes: list[int]) -> Iterator[str]:
     with attempt("--help"):
         took = min(python(*GOVTEXT, "--help")[0].seconds for _ in range(3))
         yield row("`govtext --help`", shown(took), "0.3 s")
-    scene = stage.scene(sizes[0])
-    with attempt("one message over HTTP"), served(scene) as (_, post):
-        messages = scene.table[["title", "body"]].head(200).to_dict("records")
+    workbench = stage.workbench(sizes[0])
+    with attempt("one message over HTTP"), served(workbench) as (_, post):
+        messages = workbench.table[["title", "body"]].head(200).to_dict("records")
         took = median(seconds(partial(post, "/route", message)) for message in messages)
         yield row(f"One message over HTTP (the median of {len(messages)})", shown(took), "10 ms")
     with chromium() as browser:
@@ -63,19 +63,19 @@ def maps_again(stage: Stage, sizes: list[int]) -> Iterator[str]:
     columns = "Layout", "Messages", "First", "Second", "After a restart", "Jobs after the first"
     yield heading("A run's map again", f"{stage.inputs} From the click to the map.", *columns)
     for rows in sizes:
-        scene = stage.scene(rows)
-        with opened(scene) as tab:
+        workbench = stage.workbench(rows)
+        with opened(workbench) as tab:
             first = tab.on("map").pick("The model's view"), tab.pick("UMAP")
-            jobs_before = _job_count(scene)
+            jobs_before = _job_count(workbench)
             second = tab.pick("t-SNE"), tab.pick("UMAP")
-        with opened(scene) as tab:
+        with opened(workbench) as tab:
             restarted = tab.on("map").pick("The model's view"), tab.pick("UMAP")
         for method, *times in zip(("t-SNE", "UMAP"), first, second, restarted, strict=True):
-            yield row(method, f"{rows:,}", *map(shown, times), _job_count(scene) - jobs_before)
+            yield row(method, f"{rows:,}", *map(shown, times), _job_count(workbench) - jobs_before)
 
 
-def _job_count(scene: Scene) -> int:
-    return scene.run.workspace.read("SELECT count(*) FROM jobs")[0][0]
+def _job_count(workbench: Workbench) -> int:
+    return workbench.run.workspace.read("SELECT count(*) FROM jobs")[0][0]
 
 
 def clicks(stage: Stage, sizes: list[int]) -> Iterator[str]:
@@ -86,12 +86,12 @@ def clicks(stage: Stage, sizes: list[int]) -> Iterator[str]:
     yield heading("Clicks", note, "Page", "Messages", "In a new server", "Again", "While `btcam` trains")
     pages = list(filter(stage.wants, CLICKS))
     for rows in sizes:
-        scene = stage.scene(rows)
-        with attempt(f"clicks at {rows:,}"), opened(scene) as tab:
+        workbench = stage.workbench(rows)
+        with attempt(f"clicks at {rows:,}"), opened(workbench) as tab:
             tab.with_jobs = False
             rounds = [[_round(tab, page, await_jobs=True) for page in pages]]
             rounds.append([_round(tab, page) for page in pages])
-            with _training(scene):
+            with _training(workbench):
                 rounds.append([_round(tab, page) for page in pages])
             for page, *cells in zip(pages, *rounds, strict=True):
                 yield row(page, f"{rows:,}", *cells)
@@ -112,8 +112,8 @@ def _round(tab: Tab, page: str, await_jobs: bool = False) -> str:
 
 
 @contextmanager
-def _training(scene: Scene) -> Iterator[None]:
-    run, plan = scene.run, Plan(model="btcam", settings=exact_epochs("btcam", 1000))
+def _training(workbench: Workbench) -> Iterator[None]:
+    run, plan = workbench.run, Plan(model="btcam", settings=exact_epochs("btcam", 1000))
     task = Training(corpus_id=run.corpus_id, label=run.record.roles.label, plan=plan, name="busy")
     job = jobs.submit(run.workspace, task)
     eventually(lambda: jobs.latest_job(run.workspace, task).state != jobs.QUEUED)

@@ -17,7 +17,7 @@ from govtext_core.workspace.store import Workspace
 
 
 @dataclass(frozen=True)
-class Scene:
+class Workbench:
     """Messages of one size: as a file, and in a workspace with a `linear` model."""
 
     table: pd.DataFrame
@@ -41,7 +41,7 @@ class Stage:
     folder: Path
     characters: int | None
     only: str
-    _scenes: dict[int, Scene] = field(default_factory=dict)
+    _scenes: dict[int, Workbench] = field(default_factory=dict)
 
     @cached_property
     def halves(self) -> tuple[Corpus, pd.DataFrame]:
@@ -51,10 +51,10 @@ class Stage:
         training = Corpus(corpus.table[parts == TRAIN].reset_index(drop=True), corpus.roles)
         return training, corpus.messages[["title", "body"]].assign(label=corpus.labels)[parts == TEST]
 
-    def scene(self, rows: int) -> Scene:
+    def workbench(self, rows: int) -> Workbench:
         if rows not in self._scenes:
             table = recombined(self.halves[0], rows, self.characters)
-            self._scenes[rows] = Scene(table, self.folder / str(rows))
+            self._scenes[rows] = Workbench(table, self.folder / str(rows))
         return self._scenes[rows]
 
     def wants(self, name: str) -> bool:

@@ -9,7 +9,6 @@ import torch
 from govtext_core import load_router, save_router, train
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.i18n import N_
-from govtext_core.models.neural.network import Network
 from govtext_core.models.registry import MODELS
 from govtext_core.pretrained.devices import hardware
 from govtext_core.progress import Progress
@@ -46,13 +45,12 @@ def test_a_model_from_the_gpu_gives_the_same_answers_on_a_cpu(name, tmp_path):
 
 @pytest.mark.parametrize("name", ["btcam", "hybrid"])
 def test_replayed_steps_train_the_same_network_as_plain_ones(name, monkeypatch):
-    plan, replays = on_gpu(name, dropout=0, epochs=2, batch_size=8), []
+    settings, replays = {"dropout": 0, "epochs": 2, "batch_size": 8}, []
     replay = torch.cuda.CUDAGraph.replay
     monkeypatch.setattr(torch.cuda.CUDAGraph, "replay", lambda graph: replays.append(replay(graph)))
-    graphed = train(samples.corpus(), plan)
+    graphed = train(samples.corpus(), on_gpu(name, cuda_graphs=True, **settings))
     assert len(replays) > 10
-    monkeypatch.setattr(Network, "can_be_graphed", False)
-    plain = train(samples.corpus(), plan)
+    plain = train(samples.corpus(), on_gpu(name, **settings))
     np.testing.assert_allclose(
         *([point["loss"] for point in run.curves] for run in (graphed, plain)), rtol=0.03
     )

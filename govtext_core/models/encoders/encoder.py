@@ -113,8 +113,6 @@ class EncoderSettings(NetworkSettings, frozen=True):
 
 
 class EncoderNetwork(Network):
-    can_be_graphed = False  # transformers looks at the mask to choose its way
-
     def __init__(self, encoder: Encoder, feature_width: int, classes: int, dropout: float) -> None:
         super().__init__(encoder.tokens, feature_width, classes, dropout)
         self.encoder = encoder

@@ -37,8 +37,6 @@ class NetworkSettings(Schedule, frozen=True):
 class Network(nn.Module):
     """An architecture: ids become vectors, `features` pools them, and a linear layer gives the classes."""
 
-    can_be_graphed = True  # its forward pass never looks at a value to decide what to do
-
     def __init__(self, embedding: nn.Module, feature_width: int, classes: int, dropout: float) -> None:
         super().__init__()
         self.embedding = embedding

@@ -16,13 +16,15 @@ Loss = Callable[[Batch], Tensor]
 class Steps:
     """Trains a network on one batch at a time. A module's `rate_factor` scales its learning rate."""
 
-    def __init__(self, network: nn.Module, loss: Loss, learning_rate: float, weight_decay: float) -> None:
+    def __init__(
+        self, network: nn.Module, loss: Loss, learning_rate: float, weight_decay: float, graphed: bool
+    ) -> None:
         self._network, self._loss = network, loss
         self._learning_rate, self._weight_decay = learning_rate, weight_decay
         self._device = next(network.parameters()).device
         is_wide = any(getattr(module, "is_wide", False) for module in network.modules())
         self._precision = mixed_precision(self._device, also_on_cpu=is_wide)
-        self.is_graphed = self._device.type == "cuda" and getattr(network, "can_be_graphed", False)
+        self.is_graphed = self._device.type == "cuda" and graphed
         self._graphed = GraphedStep() if self.is_graphed else None
         self._shrinking, self._has_stepped = Shrinking(), False
         self._start()

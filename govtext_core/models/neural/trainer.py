@@ -27,6 +27,11 @@ class Schedule(Settings, frozen=True):
     decay: Literal["linear", "none"] = Field("linear", title=N_("Learning rate decay"))
     weight_decay: float = Field(0.01, ge=0, le=1, title=N_("Weight decay"))
 
+    @property
+    def is_graphed(self) -> bool:
+        """Only a network that never looks at a value to choose its way can be recorded as a CUDA graph."""
+        return False
+
 
 def train_network(
     network: nn.Module,
@@ -43,7 +48,7 @@ def train_network(
     `validate` gives figures for the curves, or none. With patience, the network ends as it was at its lowest
     `validation_loss`. A deadline shortens the whole schedule, so that the rate still decays.
     """
-    steps = Steps(network, loss, schedule.learning_rate, schedule.weight_decay)
+    steps = Steps(network, loss, schedule.learning_rate, schedule.weight_decay, schedule.is_graphed)
     began, allowed = time.monotonic(), max(progress.seconds_left, 1e-9)
     lowest, best_epoch, best_state, done = math.inf, 0, None, 0.0
     for epoch in range(1, schedule.epochs + 1):

@@ -42,6 +42,12 @@ class WordSettings(NetworkSettings, frozen=True):
     spell_rare_words: bool = Field(True, title=N_("Read a rare Chinese word as its characters"))
     drop_stop_words: bool = Field(False, title=N_("Drop stop words and punctuation"))
     teaching: int = Field(3, ge=0, le=50, title=NetworkSettings.model_fields["teaching"].title)
+    # Off until it has run on a card: a recording that fails would lose the training.
+    cuda_graphs: bool = Field(False, title=N_("On a GPU, replay steps as CUDA graphs (untested)"))
+
+    @property
+    def is_graphed(self) -> bool:
+        return self.cuda_graphs
 
 
 class Passage(NamedTuple):
