@@ -67,7 +67,7 @@ def test_training_outlives_a_refresh_and_the_app_and_runs_can_be_compared(serve,
     add_corpus(Workspace(tmp_path / "workspace"), name, samples.corpus())
     server = serve()
     analyst = visit(server, "train")
-    analyst.page.get_by_text("btcam", exact=True).click()
+    analyst.page.get_by_text("(btcam)").click()
     analyst.page.get_by_text("Settings").click()
     analyst.see("Attention block")
     analyst.page.get_by_label("Epochs", exact=True).fill("1000")

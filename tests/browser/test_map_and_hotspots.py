@@ -90,7 +90,7 @@ def test_a_sketch_comes_first_and_the_map_leads_to_its_messages(app, visit, tmp_
     analyst.see("messages picked")
     lassoed = table(analyst, "map_messages", tmp_path)
     assert len(lassoed) >= 20
-    assert (lassoed["Label"] == "transport").mean() > 0.8
+    assert (lassoed["Department"] == "transport").mean() > 0.8
     strongest = page.locator(".mark-rect path").first
     term = strongest.get_attribute("aria-label").split("name: ")[1].split(";")[0]
     assert term in samples.TOPICS["en"]["transport"]
