@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from govtext_core.corpus.urgency import SEPARATOR, URGENT_WORDS
 from govtext_core.faults import log_fault
 from govtext_core.i18n import UserError, _
 from govtext_core.routing.router import RANKED_COLUMNS, Router
@@ -57,6 +58,9 @@ class Suggestion(BaseModel):
         description="Send it to the first department, share it between the first two, or ask a person."
     )
     keywords: list[str] = Field(description="Up to five terms of this message that speak for the first.")
+    urgent_words: list[str] = Field(
+        description="The listed words of danger that it holds; any makes it urgent."
+    )
 
 
 class Suggestions(BaseModel):
@@ -177,6 +181,7 @@ def _suggestions(router: Router, messages: list[Message]) -> list[Suggestion]:
             ],
             decision=row["decision"],
             keywords=row["keywords"].split(),
+            urgent_words=row[URGENT_WORDS].split(SEPARATOR) if row[URGENT_WORDS] else [],
         )
         for message, row in zip(messages, rows, strict=True)
     ]

@@ -10,6 +10,7 @@ from pages.views.desk.labelling import labelling_queue
 from pages.views.desk.log import decision_log
 from pages.views.desk.queues import held_queue
 from pages.views.desk.typed import typed_message
+from pages.views.desk.urgent import edit_urgent_words
 from pages.widgets.context import current_corpus, current_run, need_corpus, point_to
 from pages.widgets.controls import open_view
 from pages.widgets.desk_choices import choose_advisers, choose_column, new_column_form
@@ -32,6 +33,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key = f"new_column_{st.session_state.get('columns_begun')}"
         with st.popover(_("New label column"), icon=":material/add:", key=key):
             new_column_form(saved, "popover")
+        edit_urgent_words(desk)
 
 views = {
     "type": _("Type a message"),

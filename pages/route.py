@@ -55,7 +55,7 @@ if lacking := [name for name, column in zip(router.inputs, found, strict=True) i
 
 # Class names and quoted orders come from the corpus that the model learned from, or else from the sidebar's.
 known = run.corpus if run.corpus_id else saved.labelled_by(run.record.roles.label) if saved else None
-identity = source, corpus.roles, router.policy
+identity = source, corpus.roles, router.policy, router.urgent_words
 if st.session_state.get("routed", [None])[0] != identity:
     bar = st.progress(0.0)
 

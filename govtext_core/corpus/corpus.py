@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from govtext_core.corpus.duplicates import linked_groups, near_duplicate_groups
 from govtext_core.corpus.follow_ups import quotable, quoted_numbers
@@ -33,6 +33,8 @@ class Curation(BaseModel, frozen=True):
     dictionary: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
     stripped: tuple[str, ...] = ()
+    # None stands for the language's own list. No cached result depends on it, and their keys hold the `repr`.
+    urgent_words: tuple[str, ...] | None = Field(default=None, repr=False)
 
     def renamed_in(self, column: str | None) -> dict[str, str]:
         """Return the new name of each renamed class of this label column."""

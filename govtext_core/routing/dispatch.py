@@ -5,6 +5,7 @@ import pandas as pd
 from govtext_core.corpus.class_names import in_todays_names
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.matching import CO_HANDLER
+from govtext_core.corpus.urgency import URGENT_WORDS, urgent_first
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import RANKED_COLUMNS, beside
@@ -14,7 +15,7 @@ CLASS_COLUMNS = [name for name, _confidence in RANKED_COLUMNS]
 # The English names are the command line's. The workbench translates them, like any other sentence.
 _HEADINGS = (
     *(N_("predicted"), N_("confidence"), N_("second"), N_("second_confidence")),
-    *(N_("third"), N_("third_confidence"), N_("decision"), N_("keywords")),
+    *(N_("third"), N_("third_confidence"), N_("decision"), N_("keywords"), N_("urgent_words")),
 )
 
 
@@ -55,10 +56,11 @@ def for_todays_classes(routed: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 def department_sheets(
     table: pd.DataFrame, routed: pd.DataFrame, labels: pd.Series | None = None
 ) -> dict[str, pd.DataFrame]:
-    """Return the held messages, then a table for each department.
+    """Return the held messages, then a table for each department. Urgent messages lead each.
 
     A shared message is in both departments' tables. One that has a label goes there, whatever the model said.
     """
+    routed = routed.loc[urgent_first(routed[URGENT_WORDS])]
     labels = pd.Series("", routed.index) if labels is None else labels[routed.index]
     settled = labels != ""
     held, shared = (~settled & (routed["decision"] == decision) for decision in (HOLD, SHARE))
@@ -71,6 +73,7 @@ def department_sheets(
         _("Suggested"): routed["predicted"],
         _("Confidence"): routed["confidence"],
         _("Keywords"): routed["keywords"],
+        _("Urgent words"): routed[URGENT_WORDS],
     }
     rows = beside(table.loc[routed.index], pd.DataFrame(added))
     departments = sorted({*lead.unique(), *partner.unique()} - {""})

@@ -10,6 +10,7 @@ import pandas as pd
 from govtext_core.corpus.class_names import respelled
 from govtext_core.corpus.cleaning import EMPTY, left_out
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.urgency import URGENT_WORDS, words_found
 from govtext_core.i18n import N_, UserError
 from govtext_core.models.contract import Model, Span
 from govtext_core.progress import SILENT, Progress
@@ -49,6 +50,7 @@ class Router:
     )  # None in a model of format 1 or 2, whose confidence is its probability
     held_out: dict[str, Answers]  # what a policy is drawn from
     policy: Policy
+    urgent_words: tuple[str, ...] | None = None  # None stands for the language's own list
 
     @property
     def classes(self) -> list[str]:
@@ -97,13 +99,14 @@ class Router:
     ) -> pd.DataFrame:
         """Returns each message's three likeliest classes with their confidence, a decision, and keywords.
 
+        With the keywords come the words that make it urgent, if it has any.
         `earlier` has, under a follow-up's index, the class of the order that it quotes. The router knows
         that by itself for the orders that it learned from.
         """
         return self._route(messages, progress, with_keywords, earlier, [()])[0]
 
     def tested(self, messages: pd.DataFrame, labels: pd.Series, progress: Progress = SILENT) -> pd.DataFrame:
-        """Returns each message's `label`, and then the columns of `route` but keywords."""
+        """Returns each message's `label`, and then the columns of `route` up to the decision."""
         return self.tested_each_way(messages, labels, progress)[AS_WRITTEN]
 
     def tested_each_way(
@@ -130,18 +133,21 @@ class Router:
         earlier: pd.Series,
         hidden: list[tuple[str, ...]],
     ) -> list[pd.DataFrame]:
+        language = self.model.preparation.language
+
         def route_batch(start: int) -> list[pd.DataFrame]:
             batch, prepared = self._prepared(messages.iloc[start : start + _BATCH])
             if with_keywords:
                 uncalibrated, shares = self.model.predict_and_weigh(prepared)
             else:
                 uncalibrated = self.model.predict_proba(prepared)
-            familiar = self.novelty.grades(joined(prepared), self.model.preparation.language)
+            familiar = self.novelty.grades(joined(prepared), language)
             tables = []
             for probabilities, _, clues in self._stacked(batch, prepared, uncalibrated, earlier, hidden):
                 columns = self._columns(probabilities, familiar, clues)
                 if with_keywords:
                     columns["keywords"] = self._keywords(prepared, uncalibrated, shares, probabilities)
+                    columns[URGENT_WORDS] = words_found(batch, self.urgent_words, language).array
                 tables.append(pd.DataFrame(columns, batch.index))
             return tables
 

@@ -63,6 +63,7 @@ class Manifest(BaseModel):
     subject_floor: float = 0
     units: Units | None = None
     stacker: SavedStacker | None = None
+    urgent_words: tuple[str, ...] | None = None
     digests: dict[str, str]  # SHA-256 of every other file: damaged weights would route wrongly in silence
 
 
@@ -126,6 +127,7 @@ def _write(router: Router, draft: Path) -> None:
         subject_floor=router.novelty.subject_floor,
         units=router.units,
         stacker=saved_stacker,
+        urgent_words=router.urgent_words,
         digests=_digests(draft),
     )
     (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
@@ -152,7 +154,15 @@ def _part(part: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def save_policy(policy: Policy, folder: Path) -> None:
-    manifest = read_manifest(folder).model_copy(update={"policy": policy})
+    _change_manifest(folder, policy=policy)
+
+
+def save_urgent_words(words: tuple[str, ...] | None, folder: Path) -> None:
+    _change_manifest(folder, urgent_words=words)
+
+
+def _change_manifest(folder: Path, **fields: object) -> None:
+    manifest = read_manifest(folder).model_copy(update=fields)
     with atomic(folder / MANIFEST) as draft:
         draft.write_text(manifest.model_dump_json(indent=2), "utf-8")
 
@@ -205,6 +215,7 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
             confidence,
             held_out,
             manifest.policy,
+            manifest.urgent_words,
         )
     except (SafetensorError, FileNotFoundError, KeyError, ValueError, IndexError, TypeError):
         raise damaged(folder.name) from None

@@ -14,8 +14,8 @@ Kind = Literal["body", "title", "label", "time", "id", "reply", "other", "unknow
 
 # Written by `augment` and `predict`: a model must never learn from its own output.
 OUR_COLUMNS = re.compile(
-    r"(source_id|augmentation|predicted|confidence|(second|third)(_confidence)?|decision|keywords)"
-    r"( ?\(\d+\)|[._]\d+)?"
+    r"(source_id|augmentation|predicted|confidence|(second|third)(_confidence)?|decision|keywords"
+    r"|urgent_words)( ?\(\d+\)|[._]\d+)?"
 )
 LATER = frozenset({"reply", "closing", "afterwards", "staff"})
 PLACES = ("district", "township", "village", "address")  # from the widest

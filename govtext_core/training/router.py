@@ -76,6 +76,7 @@ def learn_router(
         confidence,
         answers,
         Policy(),
+        corpus.curation.urgent_words,
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.earlier_orders import earlier_labels
+from govtext_core.corpus.urgency import URGENT_WORDS, words_found, words_found_in
 from govtext_core.explore.similar_cases import agreed_label, similar_cases
 from govtext_core.i18n import N_, UserError
 from govtext_core.progress import SILENT, Progress
@@ -59,7 +60,15 @@ class Desk:
     @cached_property
     def routed(self) -> pd.DataFrame:
         """What the model said of each row on arrival, in today's names, with `batch`, `run_id` and `when`."""
-        return self._in_todays_names(self._answers)
+        return self._flagged(self._in_todays_names(self._answers))
+
+    @property
+    def urgent_words(self) -> pd.Series:
+        """The words that make each message urgent. Today's list decides, whichever model routed it."""
+        return words_found_in(self.corpus)
+
+    def _flagged(self, answers: pd.DataFrame) -> pd.DataFrame:
+        return answers.assign(**{URGENT_WORDS: self.urgent_words[answers.index]})
 
     @cached_property
     def _answers(self) -> pd.DataFrame:
@@ -96,7 +105,7 @@ class Desk:
         if len(others := rows.difference(stored.index)):
             asked = self._remembered(others, run)
             stored = pd.concat([stored, asked]) if len(stored) else asked
-        return run.in_todays_names(stored.loc[rows], self.corpus).assign(run_id=run.id)
+        return self._flagged(run.in_todays_names(stored.loc[rows], self.corpus).assign(run_id=run.id))
 
     def suggestion(self, row: int, run: SavedRun | None) -> pd.DataFrame | None:
         """Like `suggestions`, for one row. With no run, it is what was said on arrival, if anything was."""
@@ -111,12 +120,16 @@ class Desk:
 
     def answer(self, message: pd.DataFrame, run: SavedRun) -> pd.Series:
         """Return what `run` says of one message that is not stored."""
-        return run.in_todays_names(self._ask(run, message), self.corpus).iloc[0]
+        found = words_found(message, self.corpus.curation.urgent_words, self.corpus.language)
+        return (
+            run.in_todays_names(self._ask(run, message), self.corpus).assign(**{URGENT_WORDS: found}).iloc[0]
+        )
 
     def _ask(self, run: SavedRun, messages: pd.DataFrame, progress: Progress = SILENT) -> pd.DataFrame:
         """Ask the model, and tell it where the orders went that the messages quote."""
         corpus = self.saved.labelled_by(run.record.roles.label)
-        return run.router.route(messages, progress, earlier=earlier_labels(corpus, messages))
+        routed = run.router.route(messages, progress, earlier=earlier_labels(corpus, messages))
+        return routed.drop(columns=URGENT_WORDS)  # answers are kept, and the list may change
 
     def _remembered(self, rows: pd.Index, run: SavedRun) -> pd.DataFrame:
         """Return the model's answers, and ask it only about rows that this process has not asked about."""

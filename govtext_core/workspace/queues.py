@@ -7,6 +7,7 @@ from weakref import WeakSet
 
 import pandas as pd
 
+from govtext_core.corpus.urgency import urgent_first
 from govtext_core.i18n import N_
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
@@ -29,7 +30,11 @@ class Selection:
     order: str = "arrival"
 
     def of(self, desk: Desk, rows: pd.Index, run: SavedRun) -> pd.Index:
-        """Return those of the rows that pass the filter, in order. The model is asked only if need be."""
+        """Return those of the rows that pass the filter: the urgent ones in order, and then the rest."""
+        return urgent_first(desk.urgent_words[self._filtered_and_sorted(desk, rows, run)])
+
+    def _filtered_and_sorted(self, desk: Desk, rows: pd.Index, run: SavedRun) -> pd.Index:
+        """The model is asked only if need be."""
         if self.words:
             rows = containing(
                 pd.concat([desk.facts(rows), desk.corpus.messages.loc[rows, ["title", "body"]]], axis=1),

@@ -256,8 +256,8 @@ def _add(
 ) -> SavedRun:
     run = SavedRun(workspace, secrets.token_hex(4), corpus_id, name, time.time(), record)
     with workspace.writing() as database:
-        if corpus_id:
-            find_corpus(workspace, corpus_id)  # it may have been deleted while the model learned
+        if corpus_id:  # while the model learned, the corpus may have been deleted or its list edited
+            router = replace(router, urgent_words=find_corpus(workspace, corpus_id).curation.urgent_words)
         with atomic(run.folder) as draft:
             save_router(router, draft / run.model_folder.name)
             for stem, table in tables.items():

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from govtext_core.corpus.urgency import URGENT_WORDS, urgent_first
 from govtext_core.i18n import N_, _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.routing.router import Router
@@ -27,15 +28,18 @@ def decision_counts(routed: pd.DataFrame) -> None:
         with column.container(border=True, height="stretch", gap="xxsmall"):
             st.metric(_(decision).capitalize(), f"{(routed['decision'] == decision).sum():,}")
             st.caption(_(meaning))
+            if urgent := int((routed[URGENT_WORDS][routed["decision"] == decision] != "").sum()):
+                st.badge(_("{n} urgent", n=urgent), color="red")
 
 
 def answer_columns(routed: pd.DataFrame, more: dict[str, pd.Series] | None = None) -> pd.DataFrame:
-    """Return the answers as a list of messages shows them, with `more` columns by heading."""
+    """Return the answers as a list of messages shows them, the urgent first, with `more` columns."""
     shown = {
+        _("Urgent words"): routed[URGENT_WORDS],
         _("Suggested"): routed["predicted"],
         _("Confidence"): routed["confidence"],
         _("Decision"): routed["decision"].map({decision: _(decision) for decision in MEANINGS}),
         **(more or {}),
         _("Keywords"): routed["keywords"],
     }
-    return pd.DataFrame(shown)
+    return pd.DataFrame(shown).loc[urgent_first(routed[URGENT_WORDS])]

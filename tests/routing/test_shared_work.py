@@ -24,7 +24,9 @@ def test_a_message_is_routed_alike_in_any_company(router, monkeypatch):
         [samples.corpus(4, seed=1).messages, samples.messages("", "。", "学校")], ignore_index=True
     )
     together = router.route(messages)
-    assert router.route(messages, with_keywords=False).equals(together.drop(columns="keywords"))
+    assert router.route(messages, with_keywords=False).equals(
+        together.drop(columns=["keywords", "urgent_words"])
+    )
     monkeypatch.setattr(routing, "_BATCH", 1)
     assert router.route(messages).equals(together)
 

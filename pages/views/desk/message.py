@@ -10,6 +10,7 @@ from govtext_core.workspace.corpora import find_corpus
 from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
 from pages.views.desk.deciding import decision_keys
+from pages.views.desk.urgent import mark_if_urgent
 from pages.widgets.explanation import show_reading, show_similar
 from pages.widgets.marking import aside
 from pages.widgets.routed import MEANINGS
@@ -28,6 +29,7 @@ def open_message(
     parts = [f"**{plain(numbered(desk.corpus, row))}**", *map(plain, dict.fromkeys(others[others != ""]))]
     with st.container(key="open_message", gap="xsmall", border=True, height=_HEIGHT):
         st.markdown(" &ensp;·&ensp; ".join(parts))
+        mark_if_urgent(desk.urgent_words[row])
         if run and not labelling:
             said = desk.suggestions(message.index, run).iloc[0]
             show_reading(run, message, said, desk.corpus)

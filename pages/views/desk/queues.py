@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import pandas as pd
 import streamlit as st
 
+from govtext_core.corpus.urgency import URGENT_WORDS
 from govtext_core.i18n import _
 from govtext_core.routing.policy import HOLD, ROUTE, SHARE
 from govtext_core.workspace.desk import Desk
@@ -35,6 +36,7 @@ def held_queue(desk: Desk, run: SavedRun, advisers: list[SavedRun]) -> None:
         if selection.words or selection.suggested:
             counted = _("{n} waiting, of which {shown} pass the filter", n=len(waiting), shown=len(rows))
         st.markdown(counted, width="content")
+        _count_urgent(desk, names)
         route_the_rest(desk, run)
     if layout == "list":
         _as_a_list(desk, rows[:_MOST_LISTED], run)
@@ -69,6 +71,13 @@ def next_message(
             take_back_button(desk, reopen=True)
 
 
+def _count_urgent(desk: Desk, names: dict[str, str]) -> None:
+    """Count for every queue, since an urgent message may wait in one that is not open."""
+    for decision, name in names.items():
+        if urgent := int((desk.urgent_words[desk.waiting(decision)] != "").sum()):
+            st.badge(f"{name} · {_('{n} urgent', n=urgent)}", color="red")
+
+
 def _choose_selection(desk: Desk, run: SavedRun) -> Selection:
     hint = _("A number, a type, a place or some words")
     words = st.text_input(_("Search"), placeholder=hint, width=360, **linked_value("filter", ""))
@@ -100,6 +109,7 @@ def _tick_messages(desk: Desk, rows: pd.Index, run: SavedRun) -> pd.Index:
         said = desk.suggestions(rows, run)
     messages = desk.corpus.messages.loc[rows]
     columns = {
+        _("Urgent words"): said[URGENT_WORDS],
         _("Suggested"): said["predicted"],
         _("Confidence"): said["confidence"],
         _("Message"): (messages["title"] + " " + messages["body"]).str.strip(),

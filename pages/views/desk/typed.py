@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from govtext_core.corpus.corpus import Corpus
+from govtext_core.corpus.urgency import URGENT_WORDS
 from govtext_core.i18n import _
 from govtext_core.routing.clues import input_columns
 from govtext_core.tables.roles import Roles
@@ -14,6 +15,7 @@ from govtext_core.workspace.desk import Desk
 from govtext_core.workspace.runs import SavedRun
 from pages.views.desk.deciding import take_back_button
 from pages.views.desk.message import open_message, precedents, quoted_order, suggestion
+from pages.views.desk.urgent import mark_if_urgent
 from pages.widgets.actions import action_button
 from pages.widgets.context import visitor
 from pages.widgets.explanation import show_reading
@@ -47,6 +49,7 @@ def typed_message(desk: Desk | None, run: SavedRun, advisers: list[SavedRun]) ->
             take_back_button(desk)
         return
     said = desk.answer(message, run) if desk else run.route(message, None).iloc[0]
+    mark_if_urgent(said[URGENT_WORDS])
     suggestion(said, message, advisers, desk)
     with st.container(border=True):
         show_reading(run, message, said, desk.corpus if desk else None)

@@ -44,7 +44,7 @@ def test_it_says_what_the_desk_says(client, router):
 
 def test_an_answer_holds_no_text_but_the_classes_and_the_messages_own_words(client):
     answer = client.post("/route", json=BUS).json()
-    assert set(answer) == {"id", "departments", "decision", "keywords"}
+    assert set(answer) == {"id", "departments", "decision", "keywords", "urgent_words"}
     assert all(word in BUS["title"] + BUS["body"] for word in answer["keywords"])
 
 

@@ -157,7 +157,7 @@ def test_the_desks_own_workbook_brings_nothing_new(workspace, export, code, colu
         workspace, "city", Corpus(table, samples.ROLES.model_copy(update={"id": [*table, None][3]}))
     )
     said = pd.DataFrame({"decision": [SHARE, ROUTE, ROUTE] * 5}).assign(
-        predicted=[*"甲甲乙"] * 5, second="乙", confidence=0.5, keywords=""
+        predicted=[*"甲甲乙"] * 5, second="乙", confidence=0.5, keywords="", urgent_words=""
     )
     spoken = language.set(code)
     workbook = workbook_bytes(department_sheets(table, said))

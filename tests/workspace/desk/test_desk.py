@@ -82,7 +82,12 @@ def test_weekly_rates():
 
 def test_the_workbook_has_a_sheet_for_each_department():
     table = pd.DataFrame({"text": ["=1+1", "shared", "held", "forwarded"]})
-    decisions = {"decision": [ROUTE, SHARE, HOLD, HOLD], "confidence": 0.5, "keywords": ""}
+    decisions = {
+        "decision": [ROUTE, SHARE, HOLD, HOLD],
+        "confidence": 0.5,
+        "keywords": "",
+        "urgent_words": "",
+    }
     said = pd.DataFrame({"predicted": "a/b", "second": "hold", **decisions})
     content = workbook_bytes(department_sheets(table, said, pd.Series(["", "", "", "new"])))
     sheets = pd.read_excel(io.BytesIO(content), None, engine="calamine")
