@@ -1,5 +1,6 @@
 """The few words that most speak for a message's predicted class, for a whole batch at once."""
 
+from collections.abc import Collection
 from itertools import pairwise
 
 import numpy as np
@@ -11,9 +12,25 @@ from govtext_core.text.preparation import Preparation, joined
 _COUNT = 5
 _CLAUSES = 5  # only the weightiest clauses are cut into words, which is the slow step
 _CLAUSE_ENDS = ",。!?;、"
+_STOCK_SHARE, _FEWEST_USES = 0.25, 20
+_MOST_READ = 2000  # messages, in looking for stock words
 
 
-def keywords(preparation: Preparation, prepared: pd.DataFrame, shares: list[np.ndarray]) -> list[str]:
+def find_stock_words(preparation: Preparation, training: pd.DataFrame) -> tuple[str, ...]:
+    """Returns the terms that are common in most classes, such as an operator's opening words."""
+    sample = training.sample(min(len(training), _MOST_READ), random_state=0)
+    terms = [list(set(preparation.terms(text))) for text in joined(sample)]
+    uses = pd.DataFrame({"term": terms, "label": sample["label"].to_numpy()}).explode("term")
+    uses = uses[uses["term"].map(uses["term"].value_counts()) >= _FEWEST_USES]
+    counts, sizes = uses.value_counts(), sample["label"].value_counts()
+    common = counts[counts >= _STOCK_SHARE * sizes[counts.index.get_level_values("label")].to_numpy()]
+    classes = common.index.get_level_values("term").value_counts()
+    return tuple(sorted(classes.index[classes > len(sizes) / 2]))
+
+
+def keywords(
+    preparation: Preparation, prepared: pd.DataFrame, shares: list[np.ndarray], stock: Collection[str] = ()
+) -> list[str]:
     """Returns each message's five strongest terms, as written. `shares` are its characters' weights."""
     codes, offsets = code_points(joined(prepared))
     if not len(codes):
@@ -27,7 +44,7 @@ def keywords(preparation: Preparation, prepared: pd.DataFrame, shares: list[np.n
 
     found = np.flatnonzero((strengths > 0) & (lengths > 1))
     kinds, distinct = pd.factorize(np.array(words, dtype=object)[found])
-    is_term = np.fromiter(map(preparation.is_term, distinct), bool, len(distinct))[kinds]
+    is_term = np.array([preparation.is_term(word) and word not in stock for word in distinct], bool)[kinds]
     found, kinds = found[is_term], kinds[is_term]
     starts = places[firsts[found]]
     rows = offsets.searchsorted(starts, "right") - 1

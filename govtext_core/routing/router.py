@@ -51,6 +51,7 @@ class Router:
     held_out: dict[str, Answers]  # what a policy is drawn from
     policy: Policy
     urgent_words: tuple[str, ...] | None = None  # None stands for the language's own list
+    stock_words: tuple[str, ...] = ()  # never keywords
 
     @property
     def classes(self) -> list[str]:
@@ -215,7 +216,7 @@ class Router:
             anew = self.model.character_weights(prepared.iloc[overruled], classes[overruled])
             for row, own in zip(overruled, anew, strict=True):
                 shares[row] = own
-        return keywords(self.model.preparation, prepared, shares)
+        return keywords(self.model.preparation, prepared, shares, self.stock_words)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> pd.DataFrame:
         """Returns every row with its own columns, and then those of `route`."""

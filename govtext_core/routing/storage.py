@@ -64,6 +64,7 @@ class Manifest(BaseModel):
     units: Units | None = None
     stacker: SavedStacker | None = None
     urgent_words: tuple[str, ...] | None = None
+    stock_words: tuple[str, ...] = ()
     digests: dict[str, str]  # SHA-256 of every other file: damaged weights would route wrongly in silence
 
 
@@ -128,6 +129,7 @@ def _write(router: Router, draft: Path) -> None:
         units=router.units,
         stacker=saved_stacker,
         urgent_words=router.urgent_words,
+        stock_words=router.stock_words,
         digests=_digests(draft),
     )
     (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
@@ -216,6 +218,7 @@ def load_router(folder: str | Path, device: Device = "auto") -> Router:
             held_out,
             manifest.policy,
             manifest.urgent_words,
+            manifest.stock_words,
         )
     except (SafetensorError, FileNotFoundError, KeyError, ValueError, IndexError, TypeError):
         raise damaged(folder.name) from None

@@ -12,6 +12,7 @@ from govtext_core.progress import Progress
 from govtext_core.routing.answers import AS_WRITTEN, LATEST, WAYS, Answers, latest_fifth
 from govtext_core.routing.calibration import calibrate, fit_temperature
 from govtext_core.routing.confidence import PLACES, ConfidenceModel, corrected_out_of_fold
+from govtext_core.routing.keywords import find_stock_words
 from govtext_core.routing.novelty import Novelty
 from govtext_core.routing.policy import Policy
 from govtext_core.routing.router import Router
@@ -77,6 +78,7 @@ def learn_router(
         answers,
         Policy(),
         corpus.curation.urgent_words,
+        find_stock_words(model.preparation, originals),
     )
 
 

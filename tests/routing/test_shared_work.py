@@ -1,15 +1,19 @@
 """Batches, threads and shared counts change no answer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from govtext_core import Plan, Splitting, train
+from govtext_core.corpus.corpus import Corpus
 from govtext_core.corpus.splitting import split
 from govtext_core.models.linear import model as linear
 from govtext_core.progress import Progress
 from govtext_core.routing import router as routing
 from govtext_core.routing.keywords import keywords
+from govtext_core.routing.storage import load_router, save_router
 from govtext_core.text.preparation import Preparation
 from tests import samples
 
@@ -52,6 +56,16 @@ def test_keywords_are_the_strongest_terms_each_once_and_as_written():
             )
     found = keywords(preparation, preparation.messages(samples.messages(*bodies)), shares)
     assert found == ["BUS fare", "", "", "fare taxi metro"]
+
+
+def test_stock_words_are_no_keywords_but_one_class_s_own_are(tmp_path):
+    table = samples.table()
+    is_transport = table["department"] == "交通运输"
+    table["content"] = "市民来电，" + table["content"].mask(is_transport, "市民，公交，" + table["content"])
+    save_router(train(Corpus(table, samples.ROLES)).router, tmp_path / "model")
+    router, message = load_router(tmp_path / "model"), samples.messages("市民来电，市民，公交")
+    assert "市民" in replace(router, stock_words=()).route(message)["keywords"][0]
+    assert router.route(message)["keywords"][0] == "公交"
 
 
 def test_splitting_shows_its_progress():
