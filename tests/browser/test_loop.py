@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from govtext_core.corpus.corpus import Corpus, read_corpus
+from govtext_core.corpus.urgency import urgent_first
 from govtext_core.training.plan import Plan
 from govtext_core.training.run import train
 from govtext_core.workspace.appending import append
@@ -78,7 +79,8 @@ def test_the_whole_loop(server, visit, tmp_path):
     assert len(sheets) > 5
 
     saved = find_corpus(workspace, saved.id)
-    held = Desk(saved, LABEL).waiting("hold")
+    desk = Desk(saved, LABEL)
+    held = urgent_first(desk.urgent_words[desk.waiting("hold")])
     view(clerk, "Queue")
     clerk.see(f"{len(held)} waiting")
     press(clerk, "2", f"{len(held) - 1} waiting")
