@@ -13,13 +13,13 @@ _COUNT = 5
 _CLAUSES = 5  # only the weightiest clauses are cut into words, which is the slow step
 _CLAUSE_ENDS = ",。!?;、"
 _STOCK_SHARE, _FEWEST_USES = 0.25, 20
-_MOST_READ = 2000  # messages, in looking for stock words
+_MOST_READ, _OPENING = 1000, 80  # the messages, and the characters of each, that stock words are sought in
 
 
 def find_stock_words(preparation: Preparation, training: pd.DataFrame) -> tuple[str, ...]:
     """Returns the terms that are common in most classes, such as an operator's opening words."""
     sample = training.sample(min(len(training), _MOST_READ), random_state=0)
-    terms = [list(set(preparation.terms(text))) for text in joined(sample)]
+    terms = [list(set(preparation.terms(text[:_OPENING]))) for text in joined(sample)]
     uses = pd.DataFrame({"term": terms, "label": sample["label"].to_numpy()}).explode("term")
     uses = uses[uses["term"].map(uses["term"].value_counts()) >= _FEWEST_USES]
     counts, sizes = uses.value_counts(), sample["label"].value_counts()

@@ -45,9 +45,7 @@ class Router:
     temperature: float
     novelty: Novelty
     stacker: Stacker | None  # None where the text is all there is to go by
-    confidence: (
-        ConfidenceModel | None
-    )  # None in a model of format 1 or 2, whose confidence is its probability
+    confidence: ConfidenceModel | None  # None in formats 1 and 2, whose confidence is the probability
     held_out: dict[str, Answers]  # what a policy is drawn from
     policy: Policy
     urgent_words: tuple[str, ...] | None = None  # None stands for the language's own list
