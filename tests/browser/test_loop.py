@@ -102,10 +102,11 @@ def test_the_whole_loop(server, visit, tmp_path):
     view(clerk, "Load a batch")
     clerk.upload(tmp_path / "closed.csv")
     clerk.click("Add and route")
-    clerk.see("Added 0 messages, and took 100 labels")
+    taken = len(set(range(800, 900)) - set(decided.index))  # the file overrules no person
+    clerk.see(f"Added 0 messages, and took {taken} labels")
 
     clerk.open(f"service?corpus={saved.id}")
-    clerk.see("103 new messages with a label")
+    clerk.see(f"{taken + 3} new messages with a label")
     expect(clerk.page.get_by_test_id("stVegaLiteChart")).to_contain_text("Override rate")
     clerk.click("Retrain")
     clerk.see("test messages that neither model learned from")
