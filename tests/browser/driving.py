@@ -107,6 +107,7 @@ class Visit:
 
     def click(self, name):
         self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        self.page.wait_for_timeout(300)  # with settling, long enough for the next not to be a double click
         self.settle()
 
     def click_first_cell(self):

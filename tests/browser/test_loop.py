@@ -1,7 +1,5 @@
 """A supervisor's week, on the invented sample: route, correct, retrain, compare, promote, report."""
 
-import re
-
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -19,6 +17,7 @@ from govtext_core.workspace.service import in_service
 from govtext_core.workspace.store import Workspace
 from tests import samples
 from tests.browser.driving import Server, share
+from tests.processes import eventually
 
 LABEL = "承办部门"
 
@@ -196,7 +195,11 @@ def test_double_clicks_stale_tabs_and_viewers_at_the_desk(serve, visit, tmp_path
     samples.table(1, seed=2).to_csv(tmp_path / "wrong.csv", index=False)
     clerk.upload(tmp_path / "wrong.csv")
     clerk.page.get_by_role("button", name="Add and route").dblclick()
-    expect(clerk.page.get_by_role("combobox", name="Routed batches")).to_have_value(re.compile("^wrong"))
+    batches = clerk.page.get_by_role("combobox", name="Routed batches")  # briefly two, as the page is redrawn
+    eventually(
+        lambda: batches.evaluate_all("boxes => boxes.map(box => box.value.slice(0, 5))") == ["wrong"], 60
+    )
+    clerk.settle()
     assert find_corpus(workspace, saved.id).rows == 129
     clerk.click("Undo the last addition")
     clerk.page.get_by_role("button", name="Undo adding “wrong”").dblclick()
